@@ -1,11 +1,11 @@
 """What a designer's own rule can do to a battle. `sim` exports these, so they are promises."""
 
 from sim.engine.battle import Battle
-from sim.engine.effects import Hits
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.effects import Hits
 from sim.engine.rule import Rule
 from sim.engine.scoring import paid
-from sim.engine.stirring import Stirring
+from sim.engine.table.stirring import Stirring
 from sim.engine.words import count
 
 

@@ -6,8 +6,8 @@ from sim.engine.battle import Battle, Step
 from sim.engine.dice import chance
 from sim.engine.moments import Displaced
 from sim.engine.parts import Marker, Model, Piece, Terrain
-from sim.engine.riding import held_markers
 from sim.engine.saved import saved
+from sim.engine.table.riding import held_markers
 
 
 @saved("referee.ruling")

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from sim.engine import layout
-from sim.engine.advice import Advice
 from sim.engine.battle import Battle, Step
-from sim.engine.display import Card, Sight
 from sim.engine.errors import BadInput
 from sim.engine.hooks import Hooks
 from sim.engine.parts import Marker, Model, Part, Result, Terrain
+from sim.engine.queries.advice import Advice
+from sim.engine.queries.display import Card, Sight
+from sim.engine.table import layout
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Size
 from sim.geometry.sight import view

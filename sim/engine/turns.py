@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import roll_off
-from sim.engine.layout import PlaceTerrain, starting_terrain
 from sim.engine.moments import (
     GameEnded,
     RoundBegan,
@@ -18,6 +17,7 @@ from sim.engine.moments import (
 from sim.engine.parts import Result
 from sim.engine.saved import saved
 from sim.engine.scoring import with_points
+from sim.engine.table.layout import PlaceTerrain, starting_terrain
 
 
 @saved("set-up")

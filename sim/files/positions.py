@@ -6,11 +6,11 @@ from copy import deepcopy
 from sim.engine.battle import Battle
 from sim.engine.errors import Refused
 from sim.engine.game import Game
-from sim.engine.layout import PlaceTerrain
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.rule import Scenario
 from sim.engine.starting import Memory
 from sim.engine.study import is_study
+from sim.engine.table.layout import PlaceTerrain
 from sim.files import starts
 from sim.files.drafts import entries
 from sim.files.rewriting import Data

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 from sim.engine.battle import Battle
 from sim.engine.dice import Dice
 from sim.engine.errors import BadInput
-from sim.engine.heights import surfaces
-from sim.engine.legality import faults
 from sim.engine.parts import KINDS, Marker, Model, Piece, Terrain
 from sim.engine.rule import Force, Rule, Scenario, System
 from sim.engine.study import Study
+from sim.engine.table.heights import surfaces
+from sim.engine.table.legality import faults
 from sim.engine.words import capital
 from sim.files import catalogue, features, rosters
 from sim.files.disk import blaming, read_toml

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from sim.engine.battle import Battle
 from sim.engine.events import Event, Walk
 from sim.engine.parts import CASUALTY, Clock, Model, Terrain
+from sim.engine.queries.sources import points_by_source
 from sim.engine.rule import Scenario
-from sim.engine.sources import points_by_source
 from sim.files.scenarios import read_scenario
 from sim.geometry.plane import Path, Point, Size
 from sim.lab.games import Outcome, run_game

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from sim.engine.advice import Candidate
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
+from sim.engine.queries.advice import Candidate
 from sim.engine.words import suggest
 from sim.players.simple import at_random, quick
 from sim.players.strong import strong

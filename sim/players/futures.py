@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from sim.engine.advice import Prospects
 from sim.engine.battle import Battle
 from sim.engine.dice import Dice, Face, chance
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.engine.queries.advice import Prospects
 from sim.engine.turns import last_round
 from sim.players.simple import quick
 

@@ -3,11 +3,11 @@
 from random import Random
 from typing import Any
 
-from sim.engine.advice import Advice, Candidate
 from sim.engine.decisions import Decision
 from sim.engine.dice import chance
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.engine.queries.advice import Advice, Candidate
 
 
 def _own_dice(game: Game) -> Random:

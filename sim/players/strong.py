@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from sim.engine.advice import Candidate
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.engine.queries.advice import Candidate
 from sim.players.futures import FUTURES, Glimpse, imagine
 from sim.players.simple import first_legal, fresh_seed, ranked
 

@@ -13,8 +13,8 @@ from jinja2 import Environment
 from pygame import Surface
 
 from sim.engine.battle import Battle
-from sim.engine.display import Debrief, Standing
 from sim.engine.events import Drift, Event, Walk
+from sim.engine.queries.display import Debrief, Standing
 from sim.geometry.plane import Point, first_part, length_of
 from sim.home import ASSETS
 from sim.render import theme

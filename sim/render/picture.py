@@ -3,7 +3,7 @@
 import pygame
 
 from sim.engine.battle import Battle
-from sim.engine.display import Standing
+from sim.engine.queries.display import Standing
 from sim.render import paint, theme
 from sim.render.camera import Camera
 from sim.render.pen import Pen

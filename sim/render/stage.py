@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pygame import Rect, Surface
 
 from sim.engine.battle import Battle
-from sim.engine.display import Standing
+from sim.engine.queries.display import Standing
 from sim.geometry.plane import Size
 from sim.render import paint, theme
 from sim.render.camera import Camera

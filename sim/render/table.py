@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import shapely
 
-from sim.engine.display import Condition, Conditions, Health, Zone, Zones
 from sim.engine.parts import Marker, Model, Terrain
+from sim.engine.queries.display import Condition, Conditions, Health, Zone, Zones
 from sim.geometry.plane import along
 from sim.render import paint, theme
 from sim.render.art import tokens

@@ -11,7 +11,7 @@ from sim.engine.hooks import Hooks
 from sim.engine.moments import TurnEnded
 from sim.engine.rule import Rule, option
 from sim.engine.saved import saved
-from sim.engine.stirring import Stirring
+from sim.engine.table.stirring import Stirring
 from sim.engine.turns import BeginPhase
 
 DRIFT, TURN, SWAP = "living-forest.drift", "living-forest.turn", "living-forest.swap"

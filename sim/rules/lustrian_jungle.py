@@ -8,12 +8,12 @@ from unicodedata import normalize
 
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll
-from sim.engine.display import Notes
 from sim.engine.errors import BadInput
 from sim.engine.events import Headline, Spotlight
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.moments import TurnEnded
 from sim.engine.parts import KINDS, Model, Terrain
+from sim.engine.queries.display import Notes
 from sim.engine.rule import Rule, Scenario, option
 from sim.engine.saved import saved
 from sim.engine.words import count

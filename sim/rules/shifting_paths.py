@@ -10,14 +10,14 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll, Scatter
-from sim.engine.display import Notes
 from sim.engine.events import Drift, Headline, Spotlight, Walk
 from sim.engine.hooks import Hooks
 from sim.engine.moments import Displaced, TurnEnded
 from sim.engine.parts import Model, Terrain
-from sim.engine.riding import Journey, held_markers
+from sim.engine.queries.display import Notes
 from sim.engine.rule import Inches, Rule, option
 from sim.engine.saved import saved
+from sim.engine.table.riding import Journey, held_markers
 from sim.engine.turns import BeginPhase
 from sim.engine.words import inches, listed
 from sim.geometry.bases import Footprint

@@ -9,17 +9,17 @@ from typing import ClassVar
 import numpy as np
 import shapely
 
-from sim.engine.advice import Goal, Goals
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import Roll
-from sim.engine.display import Notes, Standing, Zone, Zones
 from sim.engine.errors import BadInput
 from sim.engine.events import Headline, Spotlight
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.moments import KeepClear, TableLaid, TimeUp
 from sim.engine.offers import Option
 from sim.engine.parts import Part, Terrain
+from sim.engine.queries.advice import Goal, Goals
+from sim.engine.queries.display import Notes, Standing, Zone, Zones
 from sim.engine.rule import Inches, Rule, Scenario, option
 from sim.engine.saved import saved
 from sim.engine.turns import last_round

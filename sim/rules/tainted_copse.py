@@ -8,18 +8,18 @@ from typing import ClassVar
 import numpy as np
 import shapely
 
-from sim.engine.advice import Goal, Goals, Prospects, Worth
 from sim.engine.battle import Battle, Step
-from sim.engine.display import Debrief, Standing, Zone, Zones
 from sim.engine.errors import BadInput
 from sim.engine.events import Walk
 from sim.engine.hooks import Hooks
 from sim.engine.moments import Actions, DeployZone, GameEnded, KeepClear, Rounds, Ruled, TableLaid
 from sim.engine.offers import Move, Offer, Option, Preview
 from sim.engine.parts import ESCAPED, Model, Terrain
+from sim.engine.queries.advice import Goal, Goals, Prospects, Worth
+from sim.engine.queries.display import Debrief, Standing, Zone, Zones
+from sim.engine.queries.sources import Sources
 from sim.engine.rule import Rule, Scenario, option
 from sim.engine.saved import saved
-from sim.engine.sources import Sources
 from sim.engine.turns import end_game
 from sim.engine.words import count, inches
 from sim.geometry.bases import Footprint

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import ClassVar
 
-from sim.engine.advice import Goal, Goals
 from sim.engine.battle import Battle, Step
-from sim.engine.display import Standing, Zone, Zones
 from sim.engine.errors import BadInput
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.moments import RoundBegan, RoundEnded, TableLaid
 from sim.engine.parts import CASUALTY, Marker, Model, Part, Result
-from sim.engine.places import Place, ground_of, majority, named, near, places
+from sim.engine.queries.advice import Goal, Goals
+from sim.engine.queries.display import Standing, Zone, Zones
 from sim.engine.rule import Inches, Rule, Scenario, option
 from sim.engine.saved import saved
 from sim.engine.scoring import Points, Purse, Replaces, paid, show_points
+from sim.engine.table.places import Place, ground_of, majority, named, near, places
 from sim.engine.turns import end_game
 from sim.engine.words import count, inches, suggest
 from sim.geometry.bases import Base, Footprint

@@ -7,7 +7,7 @@ from sim.app.companion.screen import CompanionScreen
 from sim.app.companion.table import Companion, size_of
 from sim.app.companion.tape import oclock, read_pair, tape
 from sim.engine.errors import BadInput, Refused
-from sim.engine.legality import faults
+from sim.engine.table.legality import faults
 from sim.files.scenarios import load_scenario
 from tests.window import Driver, monkey
 

@@ -4,8 +4,8 @@ import pytest
 
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
-from sim.engine.legality import faults
 from sim.engine.study import is_study
+from sim.engine.table.legality import faults
 from sim.files import catalogue
 from sim.files.drafts import changed
 from sim.files.scenarios import load_scenario, read_scenario

@@ -3,13 +3,13 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from sim.engine.advice import Advice, Candidate
 from sim.engine.battle import Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Dice, Roll
 from sim.engine.game import Game
 from sim.engine.offers import Answer, Option
 from sim.engine.parts import Result
+from sim.engine.queries.advice import Advice, Candidate
 from sim.engine.rule import Scenario, System
 from sim.engine.turns import end_game
 from sim.files.scenarios import load_scenario

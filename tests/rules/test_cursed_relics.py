@@ -6,13 +6,13 @@ from random import Random
 import pytest
 import shapely
 
-from sim.engine.display import Standing, Zones
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
-from sim.engine.legality import faults
 from sim.engine.offers import Answer
 from sim.engine.parts import CASUALTY
+from sim.engine.queries.display import Standing, Zones
 from sim.engine.referee import Ruling
+from sim.engine.table.legality import faults
 from sim.engine.turns import EndRound, EndTurn
 from sim.files.opening import open_game
 from sim.files.scenarios import load_scenario

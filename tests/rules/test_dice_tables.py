@@ -5,14 +5,14 @@ import tomllib
 
 import pytest
 
-from sim.engine.advice import Goals, Hazards
 from sim.engine.battle import Battle
-from sim.engine.effects import modifiers
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
-from sim.engine.legality import faults
 from sim.engine.parts import CASUALTY
+from sim.engine.queries.advice import Goals, Hazards
+from sim.engine.queries.effects import modifiers
 from sim.engine.scoring import points
+from sim.engine.table.legality import faults
 from sim.files.rosters import read_roster
 from sim.files.saves import open_save, write_save
 from sim.home import ROSTERS

@@ -2,10 +2,10 @@
 
 import pytest
 
-from sim.engine.advice import Hazards
-from sim.engine.display import Debrief, Notes, Standing, Zones
-from sim.engine.legality import faults
 from sim.engine.offers import Answer
+from sim.engine.queries.advice import Hazards
+from sim.engine.queries.display import Debrief, Notes, Standing, Zones
+from sim.engine.table.legality import faults
 from sim.engine.turns import BeginTurn, EndTurn
 from sim.rules.happenings.rule import CHART
 from sim.systems.mordheim.checks import chance_to_pass, pace, stat

@@ -9,7 +9,7 @@ from shapely import affinity
 
 from sim.engine.events import Drift
 from sim.engine.game import Game
-from sim.engine.legality import faults
+from sim.engine.table.legality import faults
 from sim.files.scenarios import load_scenario, read_scenario
 from sim.geometry.contact import slide
 from sim.geometry.detours import detour

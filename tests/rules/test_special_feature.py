@@ -3,9 +3,9 @@ import math
 import pytest
 import shapely
 
-from sim.engine.display import Notes, Zones
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
+from sim.engine.queries.display import Notes, Zones
 from sim.engine.turns import CheckTime
 from sim.files.scenarios import load_scenario
 from sim.rules.special_feature import Boon, SpecialFeature

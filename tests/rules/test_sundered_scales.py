@@ -5,10 +5,10 @@ import math
 import pytest
 import shapely
 
-from sim.engine.display import Zones
 from sim.engine.errors import BadInput, Refused
 from sim.engine.game import Game
-from sim.engine.legality import faults
+from sim.engine.queries.display import Zones
+from sim.engine.table.legality import faults
 from sim.files.scenarios import load_scenario
 from sim.players.computer import quick, take_decision
 from sim.rules.sundered_scales.swamps import pools

@@ -2,11 +2,11 @@
 
 import pytest
 
-from sim.engine.advice import Goals
-from sim.engine.display import Debrief
 from sim.engine.game import Game
-from sim.engine.legality import faults
 from sim.engine.offers import Answer
+from sim.engine.queries.advice import Goals
+from sim.engine.queries.display import Debrief
+from sim.engine.table.legality import faults
 from sim.engine.turns import RollForFirstTurn
 from sim.files.scenarios import load_scenario
 from sim.players.computer import play_out, take_decision

@@ -17,9 +17,9 @@ from sim.app.dice_pad import DicePad
 from sim.app.screen import COMMAND, Dialog, Screen
 from sim.app.ui import Action, Column, Ui
 from sim.engine.events import Drift, Event, Swing
-from sim.engine.legality import objection
 from sim.engine.parts import Terrain
 from sim.engine.rule import Scenario
+from sim.engine.table.legality import objection
 from sim.geometry.plane import Point, along, bearing_to
 from sim.render import paint, theme
 from sim.render.animation import Animation

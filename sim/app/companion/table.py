@@ -10,13 +10,13 @@ from sim.engine.errors import BadInput, Refused
 from sim.engine.events import Event
 from sim.engine.game import Game
 from sim.engine.history import History
-from sim.engine.legality import objection
 from sim.engine.offers import Answer
 from sim.engine.parts import KINDS, Terrain
 from sim.engine.real_dice import UseRealDice
 from sim.engine.referee import Ruling
 from sim.engine.rule import Scenario
 from sim.engine.study import as_study
+from sim.engine.table.legality import objection
 from sim.engine.turns import BeginRound, CheckTime, EndRound, Muster
 from sim.engine.words import capital, count
 from sim.files.disk import user_folder

@@ -9,8 +9,8 @@ import shapely
 from sim.app.editor.survey import Survey, Thing
 from sim.engine.errors import Refused
 from sim.engine.game import Game
-from sim.engine.heights import surfaces
 from sim.engine.offers import Answer
+from sim.engine.table.heights import surfaces
 from sim.engine.words import capital
 from sim.files import values
 from sim.files.drafts import Draft, changed, entries, found_at

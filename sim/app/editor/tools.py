@@ -11,8 +11,8 @@ from sim.app.editor.bench import Bench, checked
 from sim.app.editor.stamps import Stamp, sample
 from sim.app.editor.survey import Standing
 from sim.app.screen import ENTER
-from sim.engine.legality import objection
 from sim.engine.parts import Marker, Terrain
+from sim.engine.table.legality import objection
 from sim.engine.words import inches
 from sim.files.shapes import Shift, corners
 from sim.geometry.outline import Outline

@@ -9,7 +9,7 @@ import pygame
 from sim.app.screen import Dialog
 from sim.app.ui import Action, Column
 from sim.engine.battle import Battle
-from sim.engine.display import Debrief, Standing
+from sim.engine.queries.display import Debrief, Standing
 from sim.engine.rule import Scenario
 from sim.engine.words import count
 from sim.render import theme

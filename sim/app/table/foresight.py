@@ -9,11 +9,11 @@ import pygame
 from sim.app.table.drags.drag import draw_preview
 from sim.app.table.hand import Hand
 from sim.app.worker import Worker
-from sim.engine.advice import Candidate
 from sim.engine.decisions import Decision
 from sim.engine.errors import BadInput, Refused
 from sim.engine.offers import Option, Preview
 from sim.engine.parts import Marker, Model, Terrain
+from sim.engine.queries.advice import Candidate
 from sim.engine.words import capital, count
 from sim.lab.forecast import Forecast, Runs, run_ahead
 from sim.render import paint

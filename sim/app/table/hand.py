@@ -16,10 +16,10 @@ from sim.app.table.picking import piece_at, token_at, unit_of
 from sim.app.table.session import Session
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
-from sim.engine.display import Zone, Zones
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Move, Offer, Option, Preview
 from sim.engine.parts import Model
+from sim.engine.queries.display import Zone, Zones
 from sim.engine.words import capital
 from sim.geometry.plane import Point
 

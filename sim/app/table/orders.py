@@ -10,10 +10,10 @@ from sim.app.table.referee import draw_referee
 from sim.app.table.tray import DiceTray
 from sim.app.ui import Column, Ui
 from sim.engine.decisions import Decision
-from sim.engine.display import Card, Conditions, Notes, Standing
 from sim.engine.offers import Offer, Option
 from sim.engine.parts import Marker, Model, Terrain
-from sim.engine.spending import Held, Tray
+from sim.engine.queries.display import Card, Conditions, Notes, Standing
+from sim.engine.queries.spending import Held, Tray
 from sim.engine.words import capital
 from sim.players.computer import HUMAN
 from sim.render import theme

@@ -10,8 +10,8 @@ from sim.app.table.hand import Hand
 from sim.app.table.picking import unit_of
 from sim.app.ui import Action, Column
 from sim.engine.dice import chance
-from sim.engine.display import Condition, Conditions
 from sim.engine.parts import CASUALTY, KINDS, RESERVE, Marker, Model, Terrain
+from sim.engine.queries.display import Condition, Conditions
 from sim.engine.referee import LoadDice, Ruling, unused_id
 from sim.engine.words import capital, count
 from sim.geometry.bases import Base

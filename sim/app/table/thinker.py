@@ -6,9 +6,9 @@ from concurrent.futures import Future
 from typing import Any
 
 from sim.app.worker import Worker
-from sim.engine.advice import Candidate
 from sim.engine.decisions import Decision
 from sim.engine.game import Game
+from sim.engine.queries.advice import Candidate
 from sim.lab.played import packed, unpacked
 from sim.players.computer import COMPUTERS
 from sim.players.position import position

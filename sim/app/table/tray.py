@@ -9,7 +9,7 @@ from pygame import Rect
 from sim.app.table.hand import Hand
 from sim.app.ui import Action, Column, Hit, Ui
 from sim.engine.offers import Answer, Offer
-from sim.engine.spending import Held, Spend
+from sim.engine.queries.spending import Held, Spend
 from sim.render import paint, theme
 from sim.render.art.dice import die
 

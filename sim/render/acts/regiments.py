@@ -3,8 +3,8 @@
 import math
 from itertools import pairwise
 
-from sim.engine.drill import Drill
 from sim.engine.events import Event
+from sim.engine.table.drill import Drill
 from sim.geometry.blocks import swerve
 from sim.geometry.plane import Pose, between
 from sim.render.motion import Act, acts, eased, span

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sim.engine.events import Drift, Exchange, Spotlight, Swing
 from sim.engine.parts import Marker, Model, Terrain
-from sim.engine.riding import Journey
+from sim.engine.table.riding import Journey
 from sim.geometry.plane import Path, Point, along, bearing_to, between, first_part, length_of
 from sim.render import theme
 from sim.render.motion import Act, acts, eased, span

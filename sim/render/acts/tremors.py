@@ -4,7 +4,7 @@ import math
 
 from sim.engine.events import Event
 from sim.engine.parts import Terrain
-from sim.engine.tremors import Tremor
+from sim.engine.table.tremors import Tremor
 from sim.geometry.plane import along, between
 from sim.render import theme
 from sim.render.art.texture import stream

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pygame
 from pygame import Surface
 
-from sim.engine.display import Glyph
+from sim.engine.queries.display import Glyph
 from sim.geometry.bases import Base
 from sim.geometry.plane import Point, Pose, along
 from sim.render import paint, theme

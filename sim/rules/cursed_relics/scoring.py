@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.engine.battle import Battle
-from sim.engine.display import Debrief, Standing
 from sim.engine.moments import RoundEnded, TimeUp
 from sim.engine.parts import CASUALTY, Part
+from sim.engine.queries.display import Debrief, Standing
+from sim.engine.queries.sources import Sources
 from sim.engine.saved import saved
-from sim.engine.sources import Sources
 from sim.engine.turns import end_game
 from sim.engine.words import count, inches
 from sim.rules.cursed_relics.orders import champion, order_of

@@ -5,12 +5,12 @@ from functools import lru_cache
 from math import dist
 from typing import Any
 
-from sim.engine.advice import Advice, Candidate, Goal, Goals, Prospects, Worth
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import chance
 from sim.engine.offers import Answer, Place
 from sim.engine.parts import Marker, Model
+from sim.engine.queries.advice import Advice, Candidate, Goal, Goals, Prospects, Worth
 from sim.engine.turns import last_round
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal
 
 from sim.engine.amounts import Amount, formula
-from sim.engine.effects import Aspect
 from sim.engine.errors import BadInput
+from sim.engine.queries.effects import Aspect
 from sim.engine.rule import Inches, option
 from sim.engine.words import capital, count, listed, signed
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from sim.engine.amounts import formula
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Scatter
-from sim.engine.effects import Hits, Slain
 from sim.engine.events import Blow, Cue, Headline, Spotlight
 from sim.engine.moments import Displaced
 from sim.engine.parts import CASUALTY, Model, Part, Terrain
-from sim.engine.places import Place, majority, near, one_a_unit, places
+from sim.engine.queries.effects import Hits, Slain
 from sim.engine.rule import Rule
 from sim.engine.saved import saved
 from sim.engine.scoring import paid
-from sim.engine.stirring import Stirring, who
+from sim.engine.table.places import Place, majority, near, one_a_unit, places
+from sim.engine.table.stirring import Stirring, who
 from sim.engine.words import capital, count, signed
 from sim.rules.dice_tables.format import Row, Table
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from sim.engine.advice import Goal, Goals, Hazards
 from sim.engine.battle import Battle
 from sim.engine.dice import Dice
-from sim.engine.display import Notes, Zone, Zones
-from sim.engine.effects import Modifiable, Modifiers
 from sim.engine.errors import BadInput
 from sim.engine.hooks import Hooks, Modifier, Moment
 from sim.engine.moments import RoundBegan, RoundEnded, TurnBegan, TurnEnded
 from sim.engine.parts import KINDS, Marker, Model, Terrain
-from sim.engine.places import Place, ground_of, named, places
+from sim.engine.queries.advice import Goal, Goals, Hazards
+from sim.engine.queries.display import Notes, Zone, Zones
+from sim.engine.queries.effects import Modifiable, Modifiers
 from sim.engine.rule import Scenario
 from sim.engine.scoring import show_points
+from sim.engine.table.places import Place, ground_of, named, places
 from sim.engine.turns import BeginPhase
 from sim.engine.words import listed, signed, suggest
 from sim.rules.dice_tables.format import Table, When

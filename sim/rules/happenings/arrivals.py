@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from sim.engine.advice import Advice, Candidate
-from sim.engine.arriving import contact_spots
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.deploying import solids_for
 from sim.engine.dice import Pick, Roll
-from sim.engine.legality import objection
 from sim.engine.moments import Moved
 from sim.engine.offers import Answer, Option, Place
 from sim.engine.parts import Model
+from sim.engine.queries.advice import Advice, Candidate
 from sim.engine.saved import saved
+from sim.engine.table.arriving import contact_spots
+from sim.engine.table.deploying import solids_for
+from sim.engine.table.legality import objection
 from sim.engine.words import count, inches
 from sim.geometry.plane import EPS, Point, along
 from sim.geometry.room import centres_touching, nearest_in, without

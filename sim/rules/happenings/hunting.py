@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from sim.engine.advice import Goal
 from sim.engine.battle import Battle, Step
 from sim.engine.errors import Refused
 from sim.engine.events import Headline
 from sim.engine.moments import TurnBegan
 from sim.engine.offers import Answer, Move
 from sim.engine.parts import Model
+from sim.engine.queries.advice import Goal
 from sim.engine.saved import saved
-from sim.engine.scouting import pull, spots
-from sim.engine.walking import nearest
+from sim.engine.table.scouting import pull, spots
+from sim.engine.table.walking import nearest
 from sim.engine.words import listed
 from sim.geometry.plane import EPS
 from sim.rules.happenings.bestiary import KEEPER

@@ -6,7 +6,7 @@ from sim.engine.battle import Battle, Step
 from sim.engine.dice import Pick, Roll
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.walking import standing_in
+from sim.engine.table.walking import standing_in
 from sim.engine.words import listed
 from sim.rules.happenings.arrivals import ambush, beside
 from sim.rules.happenings.bestiary import BEASTS

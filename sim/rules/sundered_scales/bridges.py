@@ -5,17 +5,17 @@ from functools import partial
 from itertools import combinations
 from math import comb
 
-from sim.engine.advice import Goal, Goals, Hazards, Worth
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Handful
 from sim.engine.events import Headline
-from sim.engine.heights import bearer, parts_of
 from sim.engine.moments import Actions, Displaced
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.advice import Goal, Goals, Hazards, Worth
 from sim.engine.saved import saved
-from sim.engine.tremors import Tremor
+from sim.engine.table.heights import bearer, parts_of
+from sim.engine.table.tremors import Tremor
 from sim.engine.words import count, percent
 from sim.geometry.bases import Footprint
 from sim.geometry.prisms import LADDER, PLATFORM

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.engine.advice import Goal, Hazards
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll, roll_off
 from sim.engine.events import Headline
-from sim.engine.heights import parts_of
 from sim.engine.parts import Marker, Model, Terrain
+from sim.engine.queries.advice import Goal, Hazards
 from sim.engine.saved import saved
-from sim.engine.scouting import apart
-from sim.engine.tremors import Tremor
+from sim.engine.table.heights import parts_of
+from sim.engine.table.scouting import apart
+from sim.engine.table.tremors import Tremor
 from sim.engine.words import inches
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.plane import EPS, Point

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sim.engine.advice import Goal, Goals
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import Roll
 from sim.engine.offers import Option
+from sim.engine.queries.advice import Goal, Goals
 from sim.engine.words import count
 from sim.rules.sundered_scales.options import options
 from sim.systems.warcry.abilities import healing

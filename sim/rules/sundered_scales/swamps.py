@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from sim.engine.advice import Goal, Goals, Hazards
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import Handful, Roll
@@ -11,7 +10,8 @@ from sim.engine.events import Headline
 from sim.engine.hooks import Modifier
 from sim.engine.offers import Option
 from sim.engine.parts import Model, Terrain
-from sim.engine.tremors import Tremor
+from sim.engine.queries.advice import Goal, Goals, Hazards
+from sim.engine.table.tremors import Tremor
 from sim.engine.words import listed
 from sim.geometry.prisms import DEADLY, Prism
 from sim.rules.sundered_scales.options import options

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from sim.engine.arriving import contact_spots, settle
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
-from sim.engine.walking import ground_for
+from sim.engine.table.arriving import contact_spots, settle
+from sim.engine.table.walking import ground_for
 from sim.geometry.ground import Ground, Solid
 from sim.geometry.plane import EPS, Floats, Path, first_part, tidy
 from sim.geometry.routes import Routes

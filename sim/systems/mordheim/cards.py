@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle
-from sim.engine.display import Card, Notes, Standing, Stat
 from sim.engine.parts import Model, Terrain
-from sim.engine.walking import going, nearest, standing_in
+from sim.engine.queries.display import Card, Notes, Standing, Stat
+from sim.engine.table.walking import going, nearest, standing_in
 from sim.engine.words import capital, inches, listed
 from sim.systems.mordheim.checks import stat
 from sim.systems.mordheim.endings import losses, rout_point, wavering

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from sim.engine.arriving import settle
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.events import Walk
@@ -10,7 +9,8 @@ from sim.engine.moments import Bars
 from sim.engine.offers import Option, Preview
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.walking import standing_in
+from sim.engine.table.arriving import settle
+from sim.engine.table.walking import standing_in
 from sim.engine.words import inches, inches_over, listed, percent
 from sim.geometry.plane import EPS, Path, length_of
 from sim.systems.mordheim.approach import Interception, approach, interceptions

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sim.engine.battle import Battle
-from sim.engine.effects import Aspect, Hits, Modifiable, Slain, modifiers
 from sim.engine.hooks import Hooks, Modifier
+from sim.engine.queries.effects import Aspect, Hits, Modifiable, Slain, modifiers
 from sim.systems.mordheim.harm import Hit, Outcome, befall, resolve, suffer
 from sim.systems.mordheim.hooks import StatChange, ToHit
 

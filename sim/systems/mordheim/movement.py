@@ -5,12 +5,12 @@ from functools import partial
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.legality import objection
 from sim.engine.moments import Actions, Bars
 from sim.engine.offers import Move, Offer, Option, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.walking import crossed
+from sim.engine.table.legality import objection
+from sim.engine.table.walking import crossed
 from sim.engine.words import inches, listed
 from sim.geometry.plane import Path, length_of
 from sim.systems.mordheim import charges

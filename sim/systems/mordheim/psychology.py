@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from sim.engine.arriving import settle
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll
 from sim.engine.events import Walk
 from sim.engine.moments import Moved
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.walking import ground_for, nearest
+from sim.engine.table.arriving import settle
+from sim.engine.table.walking import ground_for, nearest
 from sim.engine.words import inches
 from sim.geometry.ground import Ground
 from sim.geometry.plane import EPS, Point, along, bearing_to, length_of

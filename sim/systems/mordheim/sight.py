@@ -1,8 +1,8 @@
 """Who sees whom, in and around the trees, and who can hide."""
 
 from sim.engine.battle import Battle, Step
-from sim.engine.display import Sight
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.display import Sight
 from sim.engine.saved import saved
 from sim.engine.words import inches
 from sim.geometry.sight import view

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sim.engine.advice import Advice, Prospects
 from sim.engine.battle import Battle, Step
-from sim.engine.deploying import Deploy, check_room, edge_zone
-from sim.engine.display import Card, Conditions, Notes, Sight, Standing
 from sim.engine.hooks import Hooks
 from sim.engine.moments import DeployZone, Displaced, Faults, Moved, PathCost, Rounds, TurnBegan
 from sim.engine.parts import Model, Result
+from sim.engine.queries.advice import Advice, Prospects
+from sim.engine.queries.display import Card, Conditions, Notes, Sight, Standing
 from sim.engine.rule import Scenario
+from sim.engine.table.deploying import Deploy, check_room, edge_zone
 from sim.engine.turns import RollForFirstTurn, turn, turn_order
 from sim.systems.mordheim import cards, effects, endings, fights, tactics, wilderness
 from sim.systems.mordheim import turn as player_turn

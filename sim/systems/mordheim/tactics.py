@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.advice import Advice, Candidate, Goal, Goals, Prospects, Worth
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.moments import Actions
 from sim.engine.offers import Answer, Move, Option
 from sim.engine.parts import CASUALTY, Model
-from sim.engine.scouting import aim_of, apart, pull, spots
-from sim.engine.walking import ground_for, nearest
+from sim.engine.queries.advice import Advice, Candidate, Goal, Goals, Prospects, Worth
+from sim.engine.table.scouting import aim_of, apart, pull, spots
+from sim.engine.table.walking import ground_for, nearest
 from sim.geometry.crossings import lengths_inside
 from sim.geometry.plane import EPS, Floats
 from sim.systems.mordheim import charges

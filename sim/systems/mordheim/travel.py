@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim.engine.arriving import entering, settle
 from sim.engine.battle import Battle
 from sim.engine.events import Walk
 from sim.engine.moments import Moved
 from sim.engine.parts import Model, Part
-from sim.engine.walking import crossed, going, ground_for
+from sim.engine.table.arriving import entering, settle
+from sim.engine.table.walking import crossed, going, ground_for
 from sim.geometry.ground import Ground
 from sim.geometry.plane import Path, first_part
 from sim.systems.mordheim.fights import Fights

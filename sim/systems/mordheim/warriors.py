@@ -6,9 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from sim.engine.display import Condition
 from sim.engine.errors import BadInput
 from sim.engine.parts import RESERVE, Model, Profile
+from sim.engine.queries.display import Condition
 from sim.engine.rule import option
 from sim.engine.saved import saved
 from sim.geometry.bases import Base

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import shapely
 
 from sim.engine.battle import Battle
-from sim.engine.deploying import zone_of
-from sim.engine.display import Card, Debrief, Notes, Standing, Stat, Zone, Zones
 from sim.engine.parts import CASUALTY, Model, Terrain
+from sim.engine.queries.display import Card, Debrief, Notes, Standing, Stat, Zone, Zones
+from sim.engine.table.deploying import zone_of
 from sim.engine.words import capital, count, listed
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import along

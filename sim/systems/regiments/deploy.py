@@ -8,15 +8,15 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.deploying import edge_zone, zone_of
 from sim.engine.dice import Dice, Roll, roll_off
-from sim.engine.drill import PlaceUnit
 from sim.engine.errors import BadInput
 from sim.engine.moments import DeployZone, Ruled
 from sim.engine.offers import Offer, Option
 from sim.engine.parts import Model, Part
 from sim.engine.rule import Scenario
 from sim.engine.saved import saved
+from sim.engine.table.deploying import edge_zone, zone_of
+from sim.engine.table.drill import PlaceUnit
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS, Point

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sim.engine.battle import Battle
-from sim.engine.effects import Hits, Modifiable, Slain, modifiers
 from sim.engine.hooks import Hooks, Modifier
+from sim.engine.queries.effects import Hits, Modifiable, Slain, modifiers
 from sim.engine.scoring import Margin
 from sim.systems.regiments.harm import Hit, batter, suffer, victims
 from sim.systems.regiments.hooks import ToHit

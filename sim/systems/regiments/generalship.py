@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from sim.engine.advice import Candidate, Goal, Goals, Hazards
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
-from sim.engine.drill import Manoeuvre
 from sim.engine.offers import Answer
+from sim.engine.queries.advice import Candidate, Goal, Goals, Hazards
+from sim.engine.table.drill import Manoeuvre
 from sim.engine.turns import last_round
 from sim.geometry.blocks import Block, Face, swerve
 from sim.geometry.plane import Point, along, bearing_to, off_line

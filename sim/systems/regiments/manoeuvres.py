@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sim.engine.battle import Battle, Step
-from sim.engine.drill import Manoeuvre
-from sim.engine.effects import modifiers
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Preview
 from sim.engine.parts import Terrain
+from sim.engine.queries.effects import modifiers
 from sim.engine.saved import saved
+from sim.engine.table.drill import Manoeuvre
 from sim.engine.words import capital, inches, inches_over, listed
 from sim.geometry.blocks import Block, swerve
 from sim.geometry.plane import EPS, bearing_to

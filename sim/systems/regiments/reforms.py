@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
-from sim.engine.drill import Reform
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer, Option, Preview
+from sim.engine.table.drill import Reform
 from sim.engine.words import count
 from sim.systems.regiments import field
 from sim.systems.regiments.nerve import in_column, rank_bonus

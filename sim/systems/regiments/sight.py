@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.engine.battle import Battle
-from sim.engine.display import Sight
 from sim.engine.hooks import Modifier
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.display import Sight
 from sim.geometry.crossings import lengths_inside
 from sim.geometry.plane import Point, between, off_line
 from sim.systems.regiments import field

@@ -4,14 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sim.engine.advice import Advice, Prospects
 from sim.engine.battle import Battle, Step
-from sim.engine.display import Card, Conditions, Debrief, Health, Notes, Sight, Standing, Zones
 from sim.engine.hooks import Hooks
 from sim.engine.moments import DeployZone, Displaced, Faults, RoundEnded, Rounds
 from sim.engine.parts import Marker, Model, Result
+from sim.engine.queries.advice import Advice, Prospects
+from sim.engine.queries.display import (
+    Card,
+    Conditions,
+    Debrief,
+    Health,
+    Notes,
+    Sight,
+    Standing,
+    Zones,
+)
+from sim.engine.queries.sources import Sources
 from sim.engine.rule import Scenario
-from sim.engine.sources import Sources
 from sim.engine.turns import turn, turn_order
 from sim.systems.regiments import cards, deploy, effects, fights, flight, tactics, upkeep, victory
 from sim.systems.regiments import turn as player_turn

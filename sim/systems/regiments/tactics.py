@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.engine.advice import Advice, Candidate, Prospects
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import chance
 from sim.engine.offers import Answer, Option
+from sim.engine.queries.advice import Advice, Candidate, Prospects
 from sim.engine.turns import last_round
 from sim.geometry.blocks import Face, swerve
 from sim.geometry.plane import bearing_to

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sim.engine.battle import Battle
 from sim.engine.dice import Handful
-from sim.engine.drill import Drill
 from sim.engine.events import Cue
 from sim.engine.parts import Part, Terrain
+from sim.engine.table.drill import Drill
 from sim.engine.words import count
 from sim.geometry.plane import Pose, tidy
 from sim.systems.regiments import field

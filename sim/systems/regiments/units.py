@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from sim.engine.battle import Battle
-from sim.engine.display import Condition
 from sim.engine.parts import Model, Part, Piece
+from sim.engine.queries.display import Condition
 from sim.engine.saved import saved
 from sim.geometry.blocks import Block
 from sim.geometry.plane import Floats, Point, tidy

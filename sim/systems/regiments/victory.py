@@ -7,8 +7,8 @@ from sim.engine.dice import Roll
 from sim.engine.hooks import Modifier, Tally
 from sim.engine.moments import RoundEnded, TimeUp
 from sim.engine.parts import CASUALTY, Model, Result
+from sim.engine.queries.sources import Sources
 from sim.engine.saved import saved
-from sim.engine.sources import Sources
 from sim.engine.turns import end_game
 from sim.engine.words import capital
 from sim.systems.regiments.hooks import Bled, Bonus

@@ -7,11 +7,11 @@ from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import Roll
 from sim.engine.hooks import Modifier, Tally
-from sim.engine.legality import objection
 from sim.engine.offers import Move, Offer, Option, Preview, barred
 from sim.engine.parts import Model, Part
 from sim.engine.saved import saved
-from sim.engine.walking import ground_for
+from sim.engine.table.legality import objection
+from sim.engine.table.walking import ground_for
 from sim.engine.words import inches, percent
 from sim.geometry.plane import Path
 from sim.systems.trench_crusade.field import MELEE, foes_of, sight

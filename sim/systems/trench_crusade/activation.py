@@ -10,8 +10,8 @@ from sim.engine.moments import Actions, Displaced
 from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
+from sim.engine.table.walking import standing_in
 from sim.engine.turns import BeginPhase
-from sim.engine.walking import standing_in
 from sim.systems.trench_crusade import abilities, charges, melee, movement, shooting
 from sim.systems.trench_crusade.abilities import Summons
 from sim.systems.trench_crusade.field import DANGEROUS

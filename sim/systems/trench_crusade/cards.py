@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle
-from sim.engine.display import Card, Debrief, Notes, Standing, Stat, Zone, Zones
 from sim.engine.parts import CASUALTY, Model, Terrain
-from sim.engine.walking import standing_in
+from sim.engine.queries.display import Card, Debrief, Notes, Standing, Stat, Zone, Zones
+from sim.engine.table.walking import standing_in
 from sim.engine.words import capital, inches, listed, signed
 from sim.systems.trench_crusade.abilities import DESCRIPTIONS
 from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT, SHELTER, WOODS, foes_of

@@ -9,14 +9,14 @@ from itertools import product
 import numpy as np
 import shapely
 
-from sim.engine.arriving import contact_spots, settle
 from sim.engine.battle import Battle
 from sim.engine.dice import Handful
-from sim.engine.legality import objection
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.walking import ground_for
+from sim.engine.table.arriving import contact_spots, settle
+from sim.engine.table.legality import objection
+from sim.engine.table.walking import ground_for
 from sim.engine.words import inches, percent
 from sim.geometry.crossings import rays
 from sim.geometry.ground import Ground, Solid

@@ -9,15 +9,15 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.deploying import edge_zone, place_in_zone, solids_for, zone_of
 from sim.engine.dice import roll_off
-from sim.engine.display import Zone, Zones
-from sim.engine.legality import objection
 from sim.engine.moments import DeployZone, Moved, Ruled
 from sim.engine.offers import Option, Place
 from sim.engine.parts import RESERVE, Model, Part
+from sim.engine.queries.display import Zone, Zones
 from sim.engine.saved import saved
-from sim.engine.walking import standing_in
+from sim.engine.table.deploying import edge_zone, place_in_zone, solids_for, zone_of
+from sim.engine.table.legality import objection
+from sim.engine.table.walking import standing_in
 from sim.engine.words import inches, inches_over
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline

@@ -1,10 +1,10 @@
 """What a hit, a removal or a modifier from a dice table means in Trench Crusade."""
 
 from sim.engine.battle import Battle
-from sim.engine.effects import Hits, Modifiable, Slain, modifiers
 from sim.engine.events import Blow
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.parts import CASUALTY
+from sim.engine.queries.effects import Hits, Modifiable, Slain, modifiers
 from sim.systems.trench_crusade.hooks import ActionDice, Felled
 from sim.systems.trench_crusade.injuries import Hit, injure
 from sim.systems.trench_crusade.morale import check_wipeout

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle
-from sim.engine.display import Sight
 from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.display import Sight
 from sim.geometry.bases import Footprint
 from sim.geometry.sight import view
 from sim.systems.trench_crusade.options import options

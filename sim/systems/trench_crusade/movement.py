@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from sim.engine.battle import Battle
-from sim.engine.legality import objection
 from sim.engine.offers import Move, Offer, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.walking import ground_for
+from sim.engine.table.legality import objection
+from sim.engine.table.walking import ground_for
 from sim.engine.words import inches, percent
 from sim.geometry.ground import Ground, Solid
 from sim.geometry.plane import Path, fan

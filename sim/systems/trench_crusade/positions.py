@@ -9,11 +9,11 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from sim.engine.advice import Goal, Goals
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
-from sim.engine.scouting import STRIDE, aim_of, apart, pull
-from sim.engine.walking import nearest
+from sim.engine.queries.advice import Goal, Goals
+from sim.engine.table.scouting import STRIDE, aim_of, apart, pull
+from sim.engine.table.walking import nearest
 from sim.geometry.crossings import lengths_inside
 from sim.geometry.plane import EPS, Floats, off_line
 from sim.systems.trench_crusade.armoury import Keyword, Weapon

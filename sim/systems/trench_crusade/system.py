@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sim.engine.advice import Advice, Prospects
 from sim.engine.battle import Battle, Step
-from sim.engine.deploying import check_room
-from sim.engine.display import Card, Conditions, Debrief, Notes, Sight, Standing, Zones
 from sim.engine.hooks import Hooks
 from sim.engine.moments import DeployZone, Displaced, PathCost, Rounds
 from sim.engine.parts import Model, Result
+from sim.engine.queries.advice import Advice, Prospects
+from sim.engine.queries.display import Card, Conditions, Debrief, Notes, Sight, Standing, Zones
 from sim.engine.rule import Scenario
+from sim.engine.table.deploying import check_room
 from sim.engine.turns import BeginPhase, turn
 from sim.systems.trench_crusade import (
     activation,

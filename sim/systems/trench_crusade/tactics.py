@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.advice import Advice, Candidate, Goals, Prospects
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
-from sim.engine.deploying import zone_of
 from sim.engine.offers import Answer, Move, Option, Place
 from sim.engine.parts import CASUALTY, Model
-from sim.engine.scouting import aim_of, apart, spots
+from sim.engine.queries.advice import Advice, Candidate, Goals, Prospects
+from sim.engine.table.deploying import zone_of
+from sim.engine.table.scouting import aim_of, apart, spots
 from sim.engine.turns import last_round
 from sim.geometry.plane import Floats
 from sim.systems.trench_crusade.activation import readied

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from sim.engine.arriving import entering, settle
 from sim.engine.battle import Battle
 from sim.engine.events import Walk
 from sim.engine.moments import Moved
 from sim.engine.parts import Model, Terrain
-from sim.engine.riding import held_markers
-from sim.engine.walking import crossed
+from sim.engine.table.arriving import entering, settle
+from sim.engine.table.riding import held_markers
+from sim.engine.table.walking import crossed
 from sim.engine.words import inches, listed, percent
 from sim.geometry.plane import EPS, Path, first_part, length_of
 from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT

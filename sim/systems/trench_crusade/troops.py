@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from sim.engine.display import Condition
 from sim.engine.errors import BadInput
 from sim.engine.parts import RESERVE, Model, Profile
+from sim.engine.queries.display import Condition
 from sim.engine.rule import Inches, option
 from sim.engine.saved import saved
 from sim.engine.words import listed

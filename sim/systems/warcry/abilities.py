@@ -8,8 +8,8 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import CASUALTY, Model
+from sim.engine.queries.spending import Spend
 from sim.engine.saved import saved
-from sim.engine.spending import Spend
 from sim.engine.words import capital, count, inches
 from sim.systems.warcry.fighters import Mark, Runemark, Talent, fighter, side_of, worth
 from sim.systems.warcry.hooks import DOUBLE, QUAD, TRIPLE, Abilities, Ability, Action, Use

@@ -6,14 +6,14 @@ from typing import ClassVar
 import numpy as np
 
 from sim.engine.battle import Battle, Step
-from sim.engine.climbing import course_for, spot_of
 from sim.engine.decisions import Decision
-from sim.engine.heights import surfaces
 from sim.engine.moments import Actions, Bars, Displaced
 from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Model
-from sim.engine.riding import held_markers
 from sim.engine.saved import saved
+from sim.engine.table.climbing import course_for, spot_of
+from sim.engine.table.heights import surfaces
+from sim.engine.table.riding import held_markers
 from sim.engine.words import count
 from sim.systems.warcry.abilities import FIGHT, ability_offers
 from sim.systems.warcry.attacks import attack_offers

@@ -8,10 +8,10 @@ from typing import ClassVar
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Handful
-from sim.engine.heights import span
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
+from sim.engine.table.heights import span
 from sim.engine.words import count, inches, percent
 from sim.geometry.plane import EPS
 from sim.systems.warcry import reactions

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle
-from sim.engine.display import Card, Debrief, Health, Notes, Standing, Stat
-from sim.engine.heights import bearer, parts_of
 from sim.engine.parts import CASUALTY, RESERVE, Model, Terrain
+from sim.engine.queries.display import Card, Debrief, Health, Notes, Standing, Stat
+from sim.engine.table.heights import bearer, parts_of
 from sim.engine.words import capital, count, inches, listed
 from sim.systems.warcry import stats, victory
 from sim.systems.warcry.activation import ready

@@ -9,15 +9,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
-from sim.engine.climbing import course_for, stood
 from sim.engine.decisions import Decision
 from sim.engine.dice import roll_off
-from sim.engine.display import Zone, Zones
-from sim.engine.heights import surfaces
 from sim.engine.moments import KeepClear, Moved
 from sim.engine.offers import Offer, Option, Place
 from sim.engine.parts import RESERVE, Model
+from sim.engine.queries.display import Zone, Zones
 from sim.engine.saved import saved
+from sim.engine.table.climbing import course_for, stood
+from sim.engine.table.heights import surfaces
 from sim.engine.words import inches, listed
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS, Floats, Point, off_line

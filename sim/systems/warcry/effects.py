@@ -2,8 +2,8 @@
 
 from sim.engine.battle import Battle
 from sim.engine.dice import Handful
-from sim.engine.effects import Hits, Modifiable, Slain, modifiers
 from sim.engine.hooks import Hooks
+from sim.engine.queries.effects import Hits, Modifiable, Slain, modifiers
 from sim.systems.warcry.harm import hurt
 from sim.systems.warcry.hooks import StrengthChange, ToughnessChange
 from sim.systems.warcry.stats import Strike, toughness

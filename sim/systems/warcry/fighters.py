@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sim.engine.display import Condition
 from sim.engine.errors import BadInput
 from sim.engine.parts import RESERVE, Model, Profile
+from sim.engine.queries.display import Condition
 from sim.engine.rule import Inches, option
 from sim.engine.saved import saved
 from sim.geometry.bases import Base

@@ -9,15 +9,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
-from sim.engine.climbing import course_for, spot_of, stood, works_of
 from sim.engine.decisions import Decision
 from sim.engine.dice import Handful, Roll
 from sim.engine.events import Blow, Headline, Walk
-from sim.engine.heights import part_name
 from sim.engine.offers import Place
 from sim.engine.parts import CASUALTY, Model, Part
-from sim.engine.riding import held_markers
 from sim.engine.saved import saved
+from sim.engine.table.climbing import course_for, spot_of, stood, works_of
+from sim.engine.table.heights import part_name
+from sim.engine.table.riding import held_markers
 from sim.engine.words import inches
 from sim.geometry.courses import Course
 from sim.geometry.plane import EPS, Floats, Point

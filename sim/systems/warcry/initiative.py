@@ -7,8 +7,8 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Handful, roll_off
 from sim.engine.offers import Offer, Option
+from sim.engine.queries.spending import Held, Tray
 from sim.engine.saved import saved
-from sim.engine.spending import Held, Tray
 from sim.engine.words import count, listed
 from sim.systems.warcry.hooks import QUAD
 from sim.systems.warcry.options import options

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 
 from sim.engine.battle import Battle
-from sim.engine.climbing import course_for, spot_of
-from sim.engine.display import Sight
-from sim.engine.heights import bearer, every_part, part_name, parts_of, span
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.display import Sight
+from sim.engine.table.climbing import course_for, spot_of
+from sim.engine.table.heights import bearer, every_part, part_name, parts_of, span
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS, Floats, Point, bearing_to, heading, off_line

@@ -9,16 +9,16 @@ from typing import ClassVar
 import numpy as np
 
 from sim.engine.battle import Battle, Step
-from sim.engine.climbing import Route, Scramble, course_for, from_above, spot_of, stood
 from sim.engine.decisions import Decision
 from sim.engine.dice import Roll
 from sim.engine.events import Walk
-from sim.engine.heights import bearer, span
 from sim.engine.moments import Moved
 from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Marker, Model
-from sim.engine.riding import held_markers
 from sim.engine.saved import saved
+from sim.engine.table.climbing import Route, Scramble, course_for, from_above, spot_of, stood
+from sim.engine.table.heights import bearer, span
+from sim.engine.table.riding import held_markers
 from sim.engine.words import inches
 from sim.geometry.courses import Course, Trip
 from sim.geometry.crossings import lengths_inside

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from sim.engine.battle import Battle
-from sim.engine.effects import modifiers
 from sim.engine.hooks import Modifier, Tally
 from sim.engine.parts import Model
+from sim.engine.queries.effects import modifiers
 from sim.systems.warcry.fighters import Mark, Weapon, fighter
 from sim.systems.warcry.hooks import StrengthChange, ToughnessChange
 from sim.systems.warcry.state import Activation, carried

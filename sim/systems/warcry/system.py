@@ -4,15 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sim.engine.advice import Advice, Goals, Prospects
 from sim.engine.battle import Battle, Step
-from sim.engine.display import Card, Conditions, Debrief, Health, Notes, Sight, Standing, Zones
-from sim.engine.heights import span
 from sim.engine.hooks import Hooks
 from sim.engine.moments import Displaced, Faults, KeepClear, Rounds
 from sim.engine.parts import Marker, Model, Result
-from sim.engine.sources import Sources
-from sim.engine.spending import Tray
+from sim.engine.queries.advice import Advice, Goals, Prospects
+from sim.engine.queries.display import (
+    Card,
+    Conditions,
+    Debrief,
+    Health,
+    Notes,
+    Sight,
+    Standing,
+    Zones,
+)
+from sim.engine.queries.sources import Sources
+from sim.engine.queries.spending import Tray
+from sim.engine.table.heights import span
 from sim.engine.turns import BeginPhase, turn
 from sim.systems.warcry import (
     abilities,

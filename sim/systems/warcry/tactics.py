@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import shapely
 
-from sim.engine.advice import Candidate, Goal, Goals, Hazards, Worth
 from sim.engine.battle import Battle
-from sim.engine.climbing import Scramble, spot_of, stood
 from sim.engine.decisions import Decision
 from sim.engine.offers import Answer, Option
 from sim.engine.parts import Model
-from sim.engine.scouting import apart
-from sim.engine.walking import nearest
+from sim.engine.queries.advice import Candidate, Goal, Goals, Hazards, Worth
+from sim.engine.table.climbing import Scramble, spot_of, stood
+from sim.engine.table.scouting import apart
+from sim.engine.table.walking import nearest
 from sim.geometry.courses import Survey
 from sim.geometry.plane import EPS, Floats, fan
 from sim.geometry.prisms import PLATFORM, Prism

@@ -10,10 +10,10 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
-from sim.engine.heights import bearer, surfaces
 from sim.engine.offers import Offer, Option, Place
 from sim.engine.parts import Marker, Terrain
 from sim.engine.saved import saved
+from sim.engine.table.heights import bearer, surfaces
 from sim.engine.words import inches
 from sim.geometry.plane import EPS, Point, fan, tidy
 from sim.geometry.prisms import lengths_through

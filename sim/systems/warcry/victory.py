@@ -6,14 +6,14 @@ from functools import partial
 
 import shapely
 
-from sim.engine.advice import Goals
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.display import Zone, Zones
 from sim.engine.offers import Offer, Option
 from sim.engine.parts import Marker, Model, Result
+from sim.engine.queries.advice import Goals
+from sim.engine.queries.display import Zone, Zones
+from sim.engine.queries.sources import Sources
 from sim.engine.saved import saved
-from sim.engine.sources import Sources
 from sim.engine.words import count, inches
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.outline import Outline

@@ -3,7 +3,7 @@
 import pytest
 
 from sim.engine.errors import Refused
-from sim.engine.legality import faults
+from sim.engine.table.legality import faults
 from sim.engine.turns import BeginTurn
 from sim.systems.mordheim.charges import Charge
 from sim.systems.mordheim.checks import leadership, pace

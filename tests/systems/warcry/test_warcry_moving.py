@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from sim.engine.errors import Refused
-from sim.engine.legality import faults
 from sim.engine.offers import Answer
 from sim.engine.referee import Ruling
+from sim.engine.table.legality import faults
 from sim.rules.living_forest import Stir
 from tests.tables import piece
 from tests.warcry_tables import (

@@ -8,10 +8,10 @@ import pygame
 from shapely.geometry.base import BaseGeometry
 
 from sim.app.table.drags.drag import OfferDrag, Standing, drags
-from sim.engine.climbing import Scramble
 from sim.engine.errors import Refused
-from sim.engine.heights import surfaces
 from sim.engine.offers import Answer, Offer
+from sim.engine.table.climbing import Scramble
+from sim.engine.table.heights import surfaces
 from sim.engine.words import inches
 from sim.render import theme
 from sim.render.heights import tag

@@ -8,9 +8,9 @@ import pygame
 import shapely
 
 from sim.app.table.drags.drag import OfferDrag, Standing, drags
-from sim.engine.drill import Manoeuvre, Reform
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer
+from sim.engine.table.drill import Manoeuvre, Reform
 from sim.geometry.blocks import Block, swerve
 from sim.geometry.plane import Point, along, bearing_to
 from sim.render import theme

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, ClassVar
 
 from sim.app.table.drags.drag import Drag, Standing
 from sim.engine.errors import Refused
-from sim.engine.heights import surfaces
-from sim.engine.legality import objection
 from sim.engine.offers import Preview
 from sim.engine.parts import Model, Terrain
 from sim.engine.referee import Ruling
-from sim.engine.riding import Journey
+from sim.engine.table.heights import surfaces
+from sim.engine.table.legality import objection
+from sim.engine.table.riding import Journey
 from sim.engine.words import inches
 from sim.geometry.plane import Point, Pose
 from sim.render.motion import facing_of

@@ -8,9 +8,9 @@ import pygame
 from shapely.geometry.base import BaseGeometry
 
 from sim.app.table.drags.drag import OfferDrag, Standing, drags
-from sim.engine.deploying import solids_for
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Move, Offer
+from sim.engine.table.deploying import solids_for
 from sim.geometry.plane import EPS, Path, Point
 from sim.geometry.room import nearest_free
 from sim.geometry.routes import Routes

@@ -8,12 +8,12 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Dice
 from sim.engine.errors import BadInput
-from sim.engine.legality import objection
 from sim.engine.moments import DeployZone, Moved, Ruled
 from sim.engine.offers import Offer, Option, Place
 from sim.engine.parts import RESERVE, Model
 from sim.engine.rule import Scenario
 from sim.engine.saved import saved
+from sim.engine.table.legality import objection
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Point

@@ -9,7 +9,7 @@ from sim.engine.dice import Pick
 from sim.engine.events import Cue, Drift, Exchange, Headline, Spotlight, Swing
 from sim.engine.moments import Displaced
 from sim.engine.parts import Model, Terrain
-from sim.engine.riding import Journey, Upheaval, upheave
+from sim.engine.table.riding import Journey, Upheaval, upheave
 from sim.engine.words import capital, count, inches, listed
 from sim.geometry import exchanges
 from sim.geometry.contact import Stop, slide, swing

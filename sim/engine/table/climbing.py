@@ -13,9 +13,9 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle
 from sim.engine.errors import Refused
-from sim.engine.heights import every_part
 from sim.engine.offers import Answer, Offer, Preview
 from sim.engine.parts import Model, Terrain
+from sim.engine.table.heights import every_part
 from sim.engine.words import inches, inches_over
 from sim.geometry.climbs import Reach
 from sim.geometry.courses import Course, Trip, Works

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.advice import Goal, Hazards
 from sim.engine.battle import Battle
 from sim.engine.offers import Move
 from sim.engine.parts import Model
-from sim.engine.walking import ground_for
+from sim.engine.queries.advice import Goal, Hazards
+from sim.engine.table.walking import ground_for
 from sim.geometry.crossings import rays
 from sim.geometry.ground import Ground, Solid
 from sim.geometry.plane import Floats, Point, bearing_to, fan

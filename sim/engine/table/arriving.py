@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 
 from sim.engine.battle import Battle
-from sim.engine.deploying import solids_for
-from sim.engine.legality import objection
 from sim.engine.parts import Model
+from sim.engine.table.deploying import solids_for
+from sim.engine.table.legality import objection
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
 from sim.geometry.plane import (

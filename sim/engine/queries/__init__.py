@@ -1,0 +1,1 @@
+"""What the window, the players, the lab and game-blind rules ask of any game."""

@@ -1,0 +1,1 @@
+"""Laying, moving and judging what stands on the table, for any game."""
