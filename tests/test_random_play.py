@@ -4,17 +4,19 @@ from random import Random
 
 import pytest
 
-from sim.engine.display import Debrief, Notes, Standing, Zones
 from sim.engine.errors import Refused
-from sim.engine.legality import faults
 from sim.engine.offers import Answer
+from sim.engine.parts import Terrain
+from sim.engine.queries.display import Debrief, Notes, Standing, Zones
 from sim.engine.study import is_study
+from sim.engine.table.legality import faults
 from sim.files import catalogue
 from sim.files.opening import open_game
 from sim.files.saves import open_save, write_save
 from sim.files.scenarios import load_scenario
 from sim.home import SCENARIOS
 from sim.players.computer import COMPUTERS, play_out, take_decision
+from tests.soaking import MOVERS, on_moving_ground, soak
 from tests.tables import assert_apart, facts
 
 GAMES = [name for name in catalogue.bundled(SCENARIOS) if not is_study(load_scenario(name))]
@@ -99,3 +101,16 @@ def test_a_whole_game(name, seed, players, tmp_path):
     assert {rule for e in battle.events for rule in e.rules} <= set(battle.scenario.clauses)
     undisturbed = play_out(open_game(name, seed).game, players).battle
     assert [e.text for e in undisturbed.events] == [e.text for e in battle.events]
+
+
+@pytest.mark.parametrize("name", MOVERS)
+def test_a_game_on_moving_ground(name):
+    battle = soak(on_moving_ground(name), 1)
+    moved = {
+        change.after.id
+        for event in battle.events
+        for change in event.changes
+        if isinstance(change.after, Terrain) and change.before
+        if change.before.pose != change.after.pose
+    }
+    assert len(moved) >= 4

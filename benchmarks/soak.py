@@ -1,0 +1,53 @@
+"""Many games, with every table judged: `python -m benchmarks.soak --games 2000`.
+
+It prints each error, stall or illegal table with its seed, and the rules that never acted.
+"""
+
+import argparse
+from collections import Counter
+from functools import cache
+
+from benchmarks.speed import bundled_games, peak_memory
+from sim.files.scenarios import load_scenario
+from sim.lab.running import in_order
+from tests.soaking import on_moving_ground, soak
+from tests.tables import rules_named
+
+
+@cache
+def scenario(name, moving):
+    return on_moving_ground(name) if moving else load_scenario(name)
+
+
+def play(name, moving, seed, player):
+    try:
+        battle = soak(scenario(name, moving), seed, (player, player))
+    except Exception as error:
+        print(f"{name}, seed {seed}: {type(error).__name__}: {error}", flush=True)
+        return "failed", set(), peak_memory()
+    return battle.result.winner, rules_named(battle), peak_memory()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenarios", nargs="*", default=bundled_games())
+    parser.add_argument("--games", type=int, default=2000, help="in each scenario")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--player", default="random")
+    parser.add_argument("--moving", action="store_true", help="with four or more moving pieces")
+    parser.add_argument("--jobs", type=int)
+    asked = parser.parse_args()
+    print("| Scenario | Games | Wins, wins, draws | Failed | A worker's peak | Never acted |")
+    print("|---|--:|--:|--:|--:|---|")
+    for name in asked.scenarios:
+        seeds = range(asked.seed, asked.seed + asked.games)
+        tasks = [(name, asked.moving, seed, asked.player) for seed in seeds]
+        winners, named, peaks = zip(*in_order(play, tasks, asked.jobs), strict=True)
+        tally = Counter(winners)
+        idle = ", ".join(sorted(set(scenario(name, asked.moving).clauses).difference(*named)))
+        counts = f"{tally[0]}, {tally[1]}, {tally[None]} | {tally['failed']}"
+        print(f"| {name} | {asked.games} | {counts} | {peaks[-1]} | {idle} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

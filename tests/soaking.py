@@ -1,0 +1,53 @@
+"""Whole games in which every table is judged, for `benchmarks/soak.py` and its short form in CI."""
+
+from sim.engine.game import Game
+from sim.engine.parts import Model, Terrain
+from sim.engine.table.legality import faults
+from sim.files.scenarios import load_scenario
+from sim.players.computer import MOST_DECISIONS, take_decision
+
+_WANDERS = "{id}.kind=jungle", "{id}.type=shifting-paths"
+_STIRS = ("{id}.kind=forest",)
+MOVERS = {
+    "tainted-copse": {"old-oaks": _WANDERS},
+    "cursed-relics": {
+        "great-crater": _WANDERS,
+        **dict.fromkeys(("saints-crater", "devils-crater", "sump", "slough"), _STIRS),
+    },
+    "sundered-scales": {
+        "black-mire": _WANDERS,
+        **dict.fromkeys(("reed-mire", "still-water", "leech-water"), _STIRS),
+    },
+    "special-feature": {"mere": _WANDERS, "fen": _STIRS},
+    "lustrian-jungle": dict.fromkeys(("green-deep", "howler-wood", "orchid-hollow"), _STIRS),
+}
+
+
+def on_moving_ground(name):
+    """A bundled game in which at least four pieces move, some by each of the two rules."""
+    changes = [f"terrain.{s.format(id=id)}" for id, each in MOVERS[name].items() for s in each]
+    return load_scenario(name, ["rules.living-forest={}", "rules.shifting-paths={}", *changes])
+
+
+def soak(scenario, seed, players=("random", "random")):
+    """Play a game out, and fail on a stall or on any illegal table that a player is shown."""
+    game, judged = Game.start(scenario, seed), 0
+    battle = game.battle
+    for _ in range(MOST_DECISIONS):
+        game.advance()
+        if any(_moves(change) for event in battle.events[judged:] for change in event.changes):
+            found = [(piece and piece.id, cause) for piece, cause in faults(battle)]
+            assert not found, f"{found} after {battle.events[-1].text!r}"
+        judged = len(battle.events)
+        if not game.pending:
+            assert battle.result, "the game stopped with no result"
+            return battle
+        take_decision(game, players[game.pending.side])
+    raise AssertionError("the game has stalled")
+
+
+def _moves(change):
+    before, after = change.before, change.after
+    if isinstance(before, Model) and isinstance(after, Model):
+        return any(getattr(before, k) != getattr(after, k) for k in ("at", "z", "facing", "where"))
+    return isinstance(after or before, Model | Terrain)
