@@ -8,15 +8,17 @@ from sim.files.opening import open_game
 
 
 class Driver:
-    def __init__(self, size=(1280, 720)):
+    def __init__(self, size=(1280, 720), menu=True):
         self.window = Window(size)
         self.window.preferences.speed = 100
+        if menu:
+            self.window.show_menu()
         self.frame()
 
     @classmethod
     def playing(cls, game, players=("human", "quick"), seed=1, size=(1280, 720)):
         """`game` is a Game, or a scenario's name."""
-        driver = cls(size)
+        driver = cls(size, menu=False)
         game = open_game(game, seed).game if isinstance(game, str) else game
         driver.window.show(TableScreen(driver.window, game, players))
         driver.frame()

@@ -109,6 +109,10 @@ class Progress(Dialog):
         self._work.close()
         super().close()
 
+    @property
+    def resting(self) -> bool:
+        return False
+
     def update(self, seconds: float) -> None:
         deadline = time.perf_counter() + WORKING_TIME
         try:

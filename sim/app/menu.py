@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect
 
-from sim.app.companion.screen import WhichTable
-from sim.app.editor.screen import choose_draft
 from sim.app.file_list import FileList
 from sim.app.playtest import open_playtest
 from sim.app.screen import COMMAND, Screen
@@ -84,13 +82,22 @@ class Menu(Screen):
         return [
             ("Continue", partial(window.open_file, autosave) if autosave.exists() else None),
             ("Open", self._browse),
-            ("Editor", partial(choose_draft, window)),
+            ("Editor", self._edit),
             ("Show", lambda: window.show(Show(window))),
             ("Companion", self._companion),
             ("Quit", partial(setattr, window, "running", False)),
         ]
 
+    # The editor and the companion are imported when chosen, so that the menu opens sooner.
+
+    def _edit(self) -> None:
+        from sim.app.editor.screen import choose_draft
+
+        choose_draft(self.window)
+
     def _companion(self) -> None:
+        from sim.app.companion.screen import WhichTable
+
         studies = [entry.scenario for entry in _entries() if is_study(entry.scenario)]
         self.window.tell(WhichTable(self.window, sorted(studies, key=lambda study: study.name)))
 
@@ -107,6 +114,10 @@ class Menu(Screen):
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_o and event.mod & COMMAND:
             self._browse()
+
+    @property
+    def resting(self) -> bool:
+        return self._pictured > len(_entries())
 
     def draw(self, ui: Ui) -> None:
         page = ui.surface.get_rect().inflate(-ui.px(64), -ui.px(40))

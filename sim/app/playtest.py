@@ -92,6 +92,10 @@ class PlaytestDialog(Dialog):
                 raise BadInput(f"The report was not written. {problem}")
             self.window.tell(Message(self.window, "Report saved", f"Open {path} in a browser."))
 
+    @property
+    def resting(self) -> bool:
+        return not self.running and not self._writing
+
     def stop(self) -> None:
         for worker in self._workers:
             worker.stop()

@@ -31,8 +31,13 @@ class Screen:
     def update(self, seconds: float) -> None:
         """Let time pass. Not called while a dialog covers the screen."""
 
+    @property
+    def resting(self) -> bool:
+        """Nothing on it will change until the next event, so the window may sleep."""
+        return True
+
     def draw(self, ui: Ui) -> None:
-        raise NotImplementedError
+        """The window has cleared itself already."""
 
     def say(self, words: str, refused: bool = False) -> None:
         """A passing remark, such as why something was refused."""

@@ -5,7 +5,7 @@ Sizes are in points of a 1456×819 window; `px` turns them into pixels.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import pygame
@@ -43,11 +43,13 @@ class _Scroll:
     height: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Kept:
-    stamp: object
+    rect: Rect
     picture: Surface
-    hits: list[Hit]
+    stamp: object = None
+    hits: list[Hit] = field(default_factory=list)
+    wheels: list[tuple[Rect, _Scroll]] = field(default_factory=list)
 
 
 class Ui:
@@ -60,6 +62,7 @@ class Ui:
         self._scrolls: dict[str, _Scroll] = {}
         self._wheels: list[tuple[Rect, _Scroll]] = []
         self._kept: dict[str, _Kept] = {}
+        self._touches = 0
 
     def begin(self, surface: Surface, magnify: float) -> None:
         def fit(points: tuple[int, int]) -> float:
@@ -86,7 +89,7 @@ class Ui:
     def handle(self, event: pygame.Event) -> bool:
         """Whether a widget took the event."""
         if event.type != pygame.MOUSEMOTION:
-            self._kept.clear()
+            self._touches += 1
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == 1:
             self.held = self.under(self.pointer)
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION) and self.held:
@@ -165,21 +168,34 @@ class Ui:
         self.line(label, inner, size, ink if click else theme.FAINT, style != "plain", 0.5)
 
     def keeping(
-        self, key: str, rect: Rect, stamp: object, draw: Callable[["Ui", Rect], object]
-    ) -> None:
-        """Draw a panel, or show it as it was while `stamp` holds and nothing has been touched."""
-        rect, kept = rect.clip(self.surface.get_rect()), self._kept.pop(key, None)
-        if stamp is None or self.held or rect.collidepoint(self.pointer):
-            draw(self, rect)
-            return
-        if kept and kept.stamp == (stamp, rect):
+        self,
+        key: str,
+        rect: Rect,
+        stamp: object,
+        draw: Callable[["Ui", Rect], object],
+        may_lag: bool = False,
+    ) -> bool:
+        """Draw a panel, or show it as it was while `stamp` holds and nothing has been touched.
+
+        One that `may_lag` is left for the next frame, once. Says whether it was drawn afresh.
+        """
+        rect, kept = rect.clip(self.surface.get_rect()), self._kept.get(key)
+        pointer = self.pointer if self.held or rect.collidepoint(self.pointer) else None
+        stamp = stamp, pointer, self.scale, self._touches
+        if not kept or kept.rect != rect:
+            kept = self._kept[key] = _Kept(rect, Surface(rect.size))
+        elif kept.stamp == stamp or (may_lag and kept.stamp and not pointer):
+            if kept.stamp != stamp:
+                kept.stamp, kept.hits = None, []
             self.surface.blit(kept.picture, rect)
             self.hits += kept.hits
-        else:
-            before = len(self.hits)
-            draw(self, rect)
-            kept = _Kept((stamp, rect), self.surface.subsurface(rect).copy(), self.hits[before:])
-        self._kept[key] = kept
+            self._wheels += kept.wheels
+            return False
+        hits, wheels = len(self.hits), len(self._wheels)
+        draw(self, rect)
+        kept.picture.blit(self.surface, (0, 0), rect)
+        kept.stamp, kept.hits, kept.wheels = stamp, self.hits[hits:], self._wheels[wheels:]
+        return True
 
     def column(self, rect: Rect) -> "Column":
         return Column(self, rect.x, rect.y, rect.w)
@@ -198,6 +214,9 @@ class Ui:
         finally:
             self.surface.set_clip(outer)
         scroll.height = column.y - top
+        spare = max(0, scroll.height - rect.h)
+        if scroll.offset > spare:  # It has shrunk, so a kept picture of it must not last.
+            scroll.offset, self._touches = spare, self._touches + 1
         if spare:
             self._wheels.append((rect, scroll))
             self._bar(key, Rect(rect.right + self.px(1), rect.y, self.px(9), rect.h), scroll, spare)

@@ -1,32 +1,34 @@
-"""The window and its loop. Whatever goes wrong inside a frame, it keeps running."""
+"""The window and its loop. Whatever goes wrong inside a frame, it keeps running.
 
+Each screen is imported when it is first shown, so that the first of them comes up quickly.
+"""
+
+import gc
 import os
 import sys
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pygame
 
-from sim.app.companion.screen import CompanionScreen
-from sim.app.companion.table import PLAYERS, Companion
 from sim.app.displays import window_filling
-from sim.app.editor.screen import open_editor
-from sim.app.imported import ImportedList
-from sim.app.menu import Menu
 from sim.app.preferences import Preferences
 from sim.app.screen import COMMAND, Dialog, Message, Screen
-from sim.app.set_up import SetUp
-from sim.app.table.screen import TableScreen
 from sim.app.ui import Ui
 from sim.engine.errors import BadInput, Refused
-from sim.files.drafts import Draft
-from sim.files.importing.importer import is_army_list
-from sim.files.saves import is_save, open_save
 from sim.home import ASSETS
 from sim.render import theme
 
+if TYPE_CHECKING:
+    from sim.files.drafts import Draft
+
 FRAMES_A_SECOND = 60
+DROWSY = 15
+"""Frames at rest after which the window sleeps between events."""
+NAP = 1000
+"""The longest sleep, in milliseconds."""
 SMALLEST = 800, 450
 _MAGNIFY = {pygame.K_EQUALS: 1.1, pygame.K_PLUS: 1.1, pygame.K_MINUS: 1 / 1.1}
 
@@ -55,7 +57,7 @@ class Window:
         pygame.key.set_repeat(350, 45)
         self.ui = Ui()
         self.preferences = Preferences.load()
-        self.screen: Screen = Menu(self)
+        self.screen = Screen(self)
         self.dialogs: list[Dialog] = []
         self.running = True
         self.errors = 0
@@ -64,14 +66,27 @@ class Window:
         self._behind: pygame.Surface | None = None
 
     def run(self, screen: Screen | None = None) -> None:
+        """From this screen, or the one that is showing, or else the menu."""
         if screen:
             self.show(screen)
-        clock = pygame.time.Clock()
+        elif type(self.screen) is Screen:
+            self.show_menu()
+        gc.freeze()  # Sweeping all that has been imported would cost three frames each time.
+        clock, rested = pygame.time.Clock(), 0
         try:
             while self.running:
-                self.frame(pygame.event.get(), min(0.1, clock.tick(FRAMES_A_SECOND) / 1000))
+                events = pygame.event.get()
+                if not events and rested > DROWSY:
+                    events = [event] if (event := pygame.event.wait(NAP)) else []
+                    clock.tick()  # Time asleep is not time for an animation.
+                self.frame(events, min(0.1, clock.tick(FRAMES_A_SECOND) / 1000))
+                rested = 0 if events or not self._uppermost.resting else rested + 1
         finally:
             self.close()
+
+    @property
+    def _uppermost(self) -> Screen:
+        return self.dialogs[-1] if self.dialogs else self.screen
 
     def close(self) -> None:
         self.screen.leave()
@@ -87,7 +102,7 @@ class Window:
                     self.screen.say(str(refusal), refused=True)
                 except BadInput as error:
                     self._complain(error)
-            (self.dialogs[-1] if self.dialogs else self.screen).update(seconds)
+            self._uppermost.update(seconds)
             self._draw()
         except BadInput as error:
             self._complain(error)
@@ -100,10 +115,14 @@ class Window:
         self.ui.cover()
 
     def show_menu(self) -> None:
+        from sim.app.menu import Menu
+
         self.screen.leave()  # The menu looks for the autosave that this writes.
         self.show(Menu(self))
 
-    def edit(self, draft: Draft) -> None:
+    def edit(self, draft: "Draft") -> None:
+        from sim.app.editor.screen import open_editor
+
         open_editor(self, draft)
 
     def tell(self, dialog: Dialog) -> None:
@@ -117,6 +136,14 @@ class Window:
 
     def open_file(self, path: Path) -> None:
         """A save opens its table, and a scenario its set-up screen. A list is imported."""
+        from sim.app.companion.screen import CompanionScreen
+        from sim.app.companion.table import PLAYERS, Companion
+        from sim.app.imported import ImportedList
+        from sim.app.set_up import SetUp
+        from sim.app.table.screen import TableScreen
+        from sim.files.importing.importer import is_army_list
+        from sim.files.saves import is_save, open_save
+
         if is_army_list(path):
             self.tell(ImportedList(self, path))
         elif is_save(path):
@@ -129,11 +156,9 @@ class Window:
             self.show(SetUp(self, str(path)))
 
     def _handle(self, event: pygame.Event) -> None:
-        if self.screen.intercept(event):
-            return
-        if hasattr(
-            event, "pos"
-        ):  # On a scaled display the surface has more pixels than the window.
+        ours = getattr(event, "window", None) in (None, self.native)
+        if ours and hasattr(event, "pos"):
+            # On a scaled display the surface has more pixels than the window.
             factor = self.native.get_surface().width / self.native.size[0]
             self.ui.pointer = event.pos[0] * factor, event.pos[1] * factor
         pressed = event.key if event.type == pygame.KEYDOWN else None
@@ -151,7 +176,7 @@ class Window:
                 1.25, max(0.7, self.preferences.magnify * _MAGNIFY[event.key])
             )
         elif not self.ui.handle(event):
-            (self.dialogs[-1] if self.dialogs else self.screen).handle(event)
+            self._uppermost.handle(event)
 
     def _draw(self) -> None:
         surface, ui = self.native.get_surface(), self.ui
@@ -177,6 +202,8 @@ class Window:
         self.tell(Message(self, "That did not work", str(error)))
 
     def _recover(self, error: Exception) -> None:
+        from sim.app.menu import Menu
+
         self.errors += 1
         traceback.print_exception(error)
         said = [f"{type(error).__name__}: {error}"]

@@ -45,7 +45,7 @@ class WorksArt:
                 paint.wash(pen.surface, [pen.camera.pixels(shadow.ring)], (0, 0, 0), 0.34 * alpha)
             self._art.draw_ground(pen, look, ground, alpha)
         for piece, alpha, _ in built:
-            for top, at in _labels(piece).items() if alpha == 1 else ():
+            for top, at in deck_labels(piece).items() if alpha == 1 else ():
                 tag(pen, inches(top), at)
 
     def _split(self, piece: Terrain) -> list[tuple[Prism, Terrain, Outline]]:
@@ -79,7 +79,7 @@ def _shadow(part: Prism, turn: float) -> Outline:
     return Outline.around(whole if isinstance(whole, shapely.Polygon) else shapely.Polygon(long))
 
 
-def _labels(piece: Terrain) -> dict[float, Point]:
+def deck_labels(piece: Terrain) -> dict[float, Point]:
     """One for each height of platform, near a corner of the largest."""
     decks = sorted(
         (p for p in piece.built if p.has(PLATFORM) and not p.low), key=lambda p: p.outline.radius

@@ -37,9 +37,14 @@ class Landscape:
         self._view: object = None
         self._mat = self._still = Surface((1, 1))
         self._drawn: dict[str, _Look] = {}
+        self._looks: tuple[object, dict[str, _Look]] = None, {}
 
-    def draw(self, pen: Pen, scene: Scene) -> None:
-        ground, looks = scene.battle.scenario.ground, _looks(scene)
+    def mend(self, pen: Pen, scene: Scene) -> bool:
+        """Bring the picture up to date, and say whether it has changed."""
+        shown = scene.terrain, scene.models, scene.markers, scene.faded, scene.level
+        if self._looks[0] != shown:
+            self._looks = shown, _looks(scene)
+        ground, looks = scene.battle.scenario.ground, self._looks[1]
         still = {id: look for id, look in looks.items() if id not in scene.raised}
         camera = pen.camera.within(Rect((0, 0), pen.camera.view.size))
         if self._view != (view := (camera, ground, pen.weight, pen.light)):
@@ -47,7 +52,13 @@ class Landscape:
             self._still, stale = self._mat.copy(), [camera.view]
         else:
             pairs = ((self._drawn.get(id), still.get(id)) for id in self._drawn | still)
-            changed = (look for old, new in pairs if old != new for look in (old, new) if look)
+            changed = (
+                look
+                for old, new in pairs
+                if old is not new and old != new
+                for look in (old, new)
+                if look
+            )
             stale = [
                 Rect(box) for box in dict.fromkeys(tuple(_extent(camera, look)) for look in changed)
             ]
@@ -58,6 +69,11 @@ class Landscape:
             touched = [look for look in still.values() if _extent(camera, look).colliderect(area)]
             self._paint(replace(pen, surface=self._still, camera=camera), touched, ground)
         self._drawn = still
+        return bool(stale)
+
+    def draw(self, pen: Pen, scene: Scene) -> None:
+        """As last mended, with the pieces that are in the air."""
+        ground, looks = scene.battle.scenario.ground, self._looks[1]
         pen.surface.blit(self._still, pen.camera.view)
         for id, height in scene.raised.items():
             if id in looks:

@@ -87,7 +87,19 @@ def _box(
 
 
 def disc(surface: Surface, at: Point, radius: float, colour: Colour, width: float = 0) -> None:
-    pygame.draw.aacircle(surface, colour, at, max(1, round(radius)), round(width) or int(width > 0))
+    radius, width = max(1, round(radius)), round(width) or int(width > 0)
+    if radius > 60:
+        pygame.draw.aacircle(surface, colour, at, radius, width)
+    else:
+        centred(surface, _small_disc(radius, colour, width), at)
+
+
+@lru_cache(maxsize=256)
+def _small_disc(radius: int, colour: Colour, width: int) -> Surface:
+    side = 2 * radius + 2
+    large = clear(side * 3, side * 3, colour)
+    pygame.draw.circle(large, colour, (side * 1.5, side * 1.5), radius * 3 + 1, width * 3)
+    return pygame.transform.smoothscale(large, (side, side))
 
 
 def line(surface: Surface, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
@@ -156,9 +168,10 @@ def label(
     colour: Colour = theme.TEXT,
     lines: Sequence[str] = (),
     below: bool = False,
+    smallest: int = 1,
 ) -> Rect:
     """A dark tag whose bottom (or top) middle is `at`, kept inside what can be drawn on."""
-    bounds, small = surface.get_clip().inflate(-8, -8), round(size * 0.88)
+    bounds, small = surface.get_clip().inflate(-8, -8), max(smallest, round(size * 0.88))
     widest = max(size * 4, min(bounds.w - size * 2, size * 26))
     rows = [(row, size, colour, True) for row in wrap(words, size, widest, True)]
     rows += [(row, small, theme.TEXT, False) for text in lines for row in wrap(text, small, widest)]

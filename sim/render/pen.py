@@ -19,11 +19,17 @@ KEPT_PIXELS = 6_000_000
 """How much of the regions that a camera has drawn is kept for the next frame."""
 
 
+@dataclass(frozen=True)
+class _Traced:
+    """A region in pixels. `whole` says that the view has cut none of it off."""
+
+    rings: list[list[Point]]
+    washes: list[tuple[Surface, Rect]]
+    whole: bool
+
+
 @lru_cache(maxsize=2)
-def _kept_regions(
-    camera: Camera,
-) -> dict[object, tuple[list[list[Point]], list[tuple[Surface, Rect]]]]:
-    """For each region, its rings in pixels and its washes."""
+def _kept_regions(camera: Camera) -> dict[object, _Traced]:
     return {}
 
 
@@ -38,6 +44,11 @@ class Pen:
     """How much the ground is lightened, from 0 to 1, for a projector."""
     detail: float = 0.0
     """Pixels to the inch at which to paint terrain, for a camera that is always zooming."""
+    smallest: int = 1
+    """The least size of type, in pixels, for a projector."""
+
+    def type_size(self, points: float) -> int:
+        return max(self.smallest, round(points * self.weight))
 
     def line(
         self, path: Sequence[Point], colour: Colour, width: float = 1.5, dashed: bool = False
@@ -65,23 +76,37 @@ class Pen:
         width: float = 1,
         fill: float = 0,
         dashed: bool = False,
+        shift: Point = (0, 0),
     ) -> None:
-        kept, key = _kept_regions(self.camera), (region, colour, fill)
-        if not (drawn := kept.get(key)):
-            area = sum(box.w * box.h for _, washes in kept.values() for _, box in washes)
+        """A region that is on the move is traced once, and then drawn `shift` inches away."""
+        traced = self._trace(region, colour, fill)
+        if any(shift) and not traced.whole:
+            moved = shapely.transform(region, lambda points: points + shift)
+            traced, shift = self._trace(moved, colour, fill), (0, 0)
+        dx, dy = shift[0] * self.camera.scale, -shift[1] * self.camera.scale
+        self.surface.blits([(sheet, area.move(dx, dy)) for sheet, area in traced.washes])
+        rings = traced.rings
+        if any(shift):
+            rings = [[(x + dx, y + dy) for x, y in ring] for ring in rings]
+        self._rings(rings, colour, width, 0, dashed)
+
+    def _trace(self, region: BaseGeometry, colour: Colour, fill: float) -> _Traced:
+        camera = self.camera
+        kept, key = _kept_regions(camera), (region.wkb, colour, fill)
+        if key not in kept:
+            area = sum(box.w * box.h for traced in kept.values() for _, box in traced.washes)
             if len(kept) > 200 or area > KEPT_PIXELS:
                 kept.clear()
+            # Keeping the topology costs ten times as much, for a difference under a pixel.
+            coarse = region.simplify(0.15 / camera.scale, preserve_topology=False)
             parts = [
-                [
-                    self.camera.pixels(shapely.get_coordinates(ring))
-                    for ring in shapely.get_rings(part)
-                ]
-                for part in polygons_in(region.simplify(0.15 / self.camera.scale))
+                [camera.pixels(shapely.get_coordinates(ring)) for ring in shapely.get_rings(part)]
+                for part in polygons_in(region if coarse.is_empty else coarse)
             ]
-            washes = [paint.film(rings, colour, fill, self.camera.view) for rings in parts if fill]
-            drawn = kept[key] = [ring for rings in parts for ring in rings], washes
-        self.surface.blits(drawn[1])
-        self._rings(drawn[0], colour, width, 0, dashed)
+            washes = [paint.film(rings, colour, fill, camera.view) for rings in parts if fill]
+            whole = all(camera.view.inflate(-2, -2).contains(box) for _, box in washes)
+            kept[key] = _Traced([ring for rings in parts for ring in rings], washes, whole)
+        return kept[key]
 
     def halo(self, base: Footprint, colour: Colour, width: float = 2, gap: float = 2) -> None:
         """A ring `gap` pixels outside a base."""
@@ -112,12 +137,11 @@ class Pen:
     ) -> None:
         """A tag `clear` inches above (or below) a point; on the other side if there is no room."""
         x, y = self.camera.pixel(at)
-        points, lift = round(size * self.weight), clear * self.camera.scale + 7 * self.weight
+        points, lift = self.type_size(size), clear * self.camera.scale + 7 * self.weight
         height, view = points * 1.5 * (1 + len(lines)), self.camera.view
         below = y + lift + height < view.bottom if below else y - lift - height < view.top
-        paint.label(
-            self.surface, words, (x, y + lift if below else y - lift), points, colour, lines, below
-        )
+        spot = x, y + lift if below else y - lift
+        paint.label(self.surface, words, spot, points, colour, lines, below, self.smallest)
 
     def _rings(
         self, rings: list[list[Point]], colour: Colour, width: float, fill: float, dashed: bool

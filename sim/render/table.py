@@ -2,23 +2,22 @@
 
 from collections.abc import Callable, Sequence
 
-import shapely
+from pygame import Surface
 
 from sim.engine.parts import Marker, Model, Terrain
-from sim.engine.queries.display import Condition, Conditions, Health, Zone, Zones
+from sim.engine.queries.display import Condition, Conditions, Health
 from sim.geometry.plane import along
-from sim.render import paint, theme
+from sim.render import paint
 from sim.render.art import tokens
 from sim.render.heights import draw_heights
 from sim.render.landscape import Landscape
 from sim.render.names import draw_unit_names
 from sim.render.pen import Pen
 from sim.render.scene import Scene
-from sim.render.text import fitted, lettering, width_of
+from sim.render.zones import ZoneView
 
 Layer = Callable[[Pen], None]
 
-_TONES = {"plain": theme.CHALK, "danger": theme.DANGER, "good": theme.GOOD, "active": theme.GOLD}
 _FALLEN = "down", "stars"
 
 
@@ -27,7 +26,10 @@ class TableView:
 
     def __init__(self) -> None:
         self._landscape = Landscape()
-        self._zones: tuple[tuple[object, ...], list[Zone]] = ((), [])
+        self.zones = ZoneView()
+        self._ground = Surface((1, 1))
+        self._seen: object = None
+        self._kept = False
 
     def draw(
         self, pen: Pen, scene: Scene, under: Sequence[Layer] = (), over: Sequence[Layer] = ()
@@ -37,8 +39,7 @@ class TableView:
         outer = surface.get_clip()
         surface.set_clip(outer.clip(pen.camera.view))
         models = sorted(scene.models.values(), key=lambda model: model.z)
-        self._landscape.draw(pen, scene)
-        self._draw_zones(pen, scene)
+        self._draw_ground(pen, scene)
         for layer in under:
             layer(pen)
         for marker in scene.markers.values():
@@ -65,39 +66,21 @@ class TableView:
             layer(pen)
         surface.set_clip(outer)
 
-    def _draw_zones(self, pen: Pen, scene: Scene) -> None:
-        battle = scene.battle
-        asked = (id(battle.events[-1]) if battle.events else 0, len(battle.events), scene.selected)
-        if self._zones[0] != asked:
-            self._zones = asked, battle.gather(Zones(scene.selected))
-        for zone in self._zones[1]:
-            region = _following(zone, scene)
-            colour = _TONES[zone.tone] if zone.side is None else theme.side_colour(zone.side)
-            pen.region(region, colour, 1.2, 0.5 if region.area < 6 else 0.13)
-            if zone.label and not region.is_empty:
-                west, south, east, north = region.bounds
-                x, y = pen.camera.pixel(((west + east) / 2, north))
-                room = max((east - west) * pen.camera.scale * 1.3, 130 * pen.weight)
-                words, size = fitted(zone.label, round(11 * pen.weight), round(room), True)
-                y -= size * 0.8
-                if north > battle.scenario.table[1] - 1:
-                    y = pen.camera.pixel((0, south if north - south < 2 else north))[1] + size * 0.8
-                half, view = width_of(words, size, True) / 2 + 4, pen.camera.view
-                if view.left <= x <= view.right:
-                    x = min(view.right - half, max(view.left + half, x))
-                paint.centred(pen.surface, lettering(words, size, theme.INK, True), (x + 1, y + 1))
-                paint.centred(pen.surface, lettering(words, size, theme.CHALK, True), (x, y))
-
-
-def _following(zone: Zone, scene: Scene) -> shapely.geometry.base.BaseGeometry:
-    """A zone where its piece is drawn, which in an animation is not yet where it stands."""
-    battle, id = scene.battle, zone.follows or ""
-    drawn = scene.models.get(id) or scene.terrain.get(id) or scene.markers.get(id)
-    stands = battle.models.get(id) or battle.terrain.get(id) or battle.markers.get(id)
-    if not drawn or not stands or drawn.at == stands.at:
-        return zone.region
-    shift = drawn.at[0] - stands.at[0], drawn.at[1] - stands.at[1]
-    return shapely.transform(zone.region, lambda points: points + shift)
+    def _draw_ground(self, pen: Pen, scene: Scene) -> None:
+        """The landscape and its zones are kept as one picture once they have been still a frame."""
+        view, zones = pen.camera.view, self.zones.look(pen, scene)
+        same = not self._landscape.mend(pen, scene) and not scene.raised and zones == self._seen
+        self._seen = None if scene.raised else zones
+        if same and self._kept:
+            pen.surface.blit(self._ground, view)
+            return
+        self._landscape.draw(pen, scene)
+        self.zones.draw(pen, scene)
+        self._kept = same
+        if same:
+            if self._ground.size != view.size:
+                self._ground = Surface(view.size)
+            self._ground.blit(pen.surface, (0, 0), view)
 
 
 def draw_model(pen: Pen, model: Model, alpha: float = 1, fallen: bool = False) -> None:

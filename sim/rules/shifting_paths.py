@@ -17,7 +17,7 @@ from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Notes
 from sim.engine.rule import Inches, Rule, option
 from sim.engine.saved import saved
-from sim.engine.table.riding import Journey, held_markers
+from sim.engine.table.riding import Ride, held_markers
 from sim.engine.turns import BeginPhase
 from sim.engine.words import inches, listed
 from sim.geometry.bases import Footprint
@@ -129,7 +129,7 @@ class Shift(Step):
             f"{jungle.name} {deed}.",
             after,
             *models,
-            *Journey(jungle, after, lambda _: False).markers(battle),
+            *Ride(jungle, after).markers(battle),
             *held_markers(battle, models),
             rules=[*rules, CARRY if rides else ""],
             cues=[Drift(jungle.id, path, bearing, rolled, aboard, contact, caption), *walks],

@@ -131,6 +131,12 @@ class CompanionScreen(Screen):
             self._last, self._time, self.moves = last, 0.0, self.companion.moves()
             self.panel.refresh()
 
+    @property
+    def resting(self) -> bool:
+        return (
+            self.toast[1] <= 0 and self._time > Animation(self.companion.battle.events[-1]).seconds
+        )
+
     def draw(self, ui: Ui) -> None:
         whole, gap, companion = ui.surface.get_rect(), ui.px(10), self.companion
         top = Rect(0, 0, whole.w, ui.px(40))

@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import groupby
-from typing import Any, get_args
+from typing import Protocol, get_args
 
 from pygame import Rect
 
@@ -22,6 +22,16 @@ from sim.render import theme
 
 TABLE = slots(ScenarioFile)["tables"].item
 ROW = get_args(slots(TABLE)["rows"].hint)[1]
+
+
+class DiceTable(Protocol):
+    """What this page reads of a `TABLE`, since the window imports no rule."""
+
+    @property
+    def die(self) -> str: ...
+
+    @property
+    def keys(self) -> dict[int, str]: ...
 
 
 def draw_dice(column: Column, forms: Forms) -> None:
@@ -65,7 +75,7 @@ class Sheet:
         """Each result's row. Empty while the rows do not fit the die."""
         self.odds: dict[str, float] = {}
         try:
-            table: Any = read_as(TABLE, self.data)
+            table: DiceTable = read_as(TABLE, self.data)
             self.owners = dict(sorted(table.keys.items()))
             for result, chance in formula(table.die).odds().items():
                 key = self.owners[int(result)]

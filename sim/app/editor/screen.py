@@ -321,6 +321,10 @@ class Editor(Screen):
     def update(self, seconds: float) -> None:
         self.toast = (*self.toast[:2], self.toast[2] - seconds)
 
+    @property
+    def resting(self) -> bool:
+        return self._may_picture and self.toast[2] <= 0
+
     def draw(self, ui: Ui) -> None:
         whole, gap, table = ui.surface.get_rect(), ui.px(10), self.bench.survey.table
         top = Rect(0, 0, whole.w, ui.px(40))

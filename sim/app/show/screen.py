@@ -142,6 +142,10 @@ class Show(Screen):
         there = math.dist(centre, goal.centre) < 0.03 and abs(zoom - goal.zoom) < 0.004
         self.camera = goal if there else replace(now, centre=centre, zoom=zoom)
 
+    @property
+    def resting(self) -> bool:
+        return False
+
     def draw(self, ui: Ui) -> None:
         whole, chapter = ui.surface.get_rect(), self.chapter
         bar = Rect(0, whole.h - ui.px(40), whole.w, ui.px(40))

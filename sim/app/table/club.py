@@ -82,5 +82,12 @@ class Club:
         fill, edge = (self.pad.draw, theme.CHALK) if self.pad.die else (self.coach.draw, theme.GOOD)
         height = Column(ui, area.x, 0, area.w, inked=False).card(fill).h
         card = Rect(area.x, area.bottom - height, area.w, height)
-        ui.hit(Hit(card, "card"))
-        ui.column(card).card(fill, edge)
+
+        def draw(ui: Ui, rect: Rect) -> None:
+            ui.hit(Hit(rect, "card"))
+            ui.column(card).card(fill, edge)
+
+        if self.pad.die or self.screen.wide:  # A tip over the table has moving corners.
+            draw(ui, card)
+        else:
+            ui.keeping("tip", card, self.coach.lesson, draw)

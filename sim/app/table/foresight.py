@@ -107,6 +107,10 @@ class Forecaster:
     def possible(self) -> bool:
         return any(rule.moves_terrain for rule in self.hand.battle.scenario.rules)
 
+    @property
+    def working(self) -> bool:
+        return bool(self._job)
+
     def step(self) -> None:
         if not self.possible:
             raise Refused("No rule moves terrain here, so there is nothing to forecast")

@@ -19,7 +19,7 @@ from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Move, Offer, Option, Preview
 from sim.engine.parts import Model
-from sim.engine.queries.display import Zone, Zones
+from sim.engine.queries.display import Zone
 from sim.engine.words import capital
 from sim.geometry.plane import Point
 
@@ -41,9 +41,10 @@ class Hand:
         self.boxing = False
         self.spring: tuple[Preview, float] | None = None
         """A refused drop on its way back, and how far it has to go, from 1 to 0."""
+        self.zones: Sequence[Zone] = ()
+        """Those that are on the table now."""
         self._asked: object = None
         self._stale = False
-        self._zones: tuple[object, list[Zone]] = (None, [])
 
     @property
     def battle(self) -> Battle:
@@ -151,14 +152,11 @@ class Hand:
 
     def zones_entered(self, preview: Preview) -> list[str]:
         ghosts = [ghost for ghost in preview.ghosts if isinstance(ghost, Model)]
-        stamp = self._asked, self.model
-        if self._zones[0] != stamp:
-            self._zones = stamp, [z for z in self.battle.gather(Zones(self.model)) if z.label]
-        zones = self._zones[1]
         return [
             zone.label
-            for zone in zones
-            if any(
+            for zone in self.zones
+            if zone.label
+            and any(
                 g.id != zone.follows
                 and zone.region.distance(g.footprint.core) <= g.footprint.padding
                 for g in ghosts
@@ -212,6 +210,10 @@ class Hand:
             )  # There is only the one thing to place.
         if self.drag and self._stale:
             self._aim()
+        elif decision and self._stale and not self.pressed:
+            self._stale, under = False, token_at(self.battle, self.pointer, self.slack)
+            if under and (actor := self.acting(under.id)):
+                decision.shown(actor)  # Now, so that the frame that picks it up is not late.
 
     def _pick_for_player(self) -> None:
         """Where there is only aiming to do, or only one model to act, select it."""

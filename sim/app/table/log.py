@@ -36,6 +36,12 @@ class Log:
             self._rounds = _stamp(events), [n for n, e in enumerate(events) if e.kind == "round"]
         return self._rounds[1]
 
+    def stamp(self) -> object:
+        """What, besides a new event, changes the panel: tumbling dice, and the gold edge."""
+        event, time = self.session.playback.latest(), self.session.playback.time
+        tumble = int(time * 40) if event and event.dice and time < TUMBLE else None
+        return tumble, event and self._is_acting(event)
+
     def draw(self, ui: Ui, rect: Rect) -> None:
         ui.box(rect, theme.PANEL)
         inner = rect.inflate(-ui.px(22), -ui.px(22))

@@ -34,7 +34,7 @@ class Orders:
         self.screen = screen
         self._stamp: object = None
         self._standing: list[list[str]] = []
-        self._tray = DiceTray(screen.hand)
+        self.tray = DiceTray(screen.hand)
         self._trays: list[list[Held]] = []
         self._card: tuple[Card, Sequence[str]] | None = None
 
@@ -69,7 +69,6 @@ class Orders:
                 draw_referee(column, self.screen.hand)
             elif decision:
                 self._draw_offers(column, decision)
-        self._tray.draw_picked(ui)
 
     def _crowded(self, column: Column, room: int) -> bool:
         """Whether the card would push what can be done out of sight, and so must go below it."""
@@ -123,7 +122,7 @@ class Orders:
         column.text(f"{self.screen.hand.battle.scenario.side_name(side)} ({who})", 14.5, bold=True)
         for line in lines:
             column.text(line, 12.5, theme.MUTED)
-        self._tray.draw(column, side, self._trays[side])
+        self.tray.draw(column, side, self._trays[side])
 
     def _draw_offers(self, column: Column, decision: Decision[Any]) -> None:
         hand, session = self.screen.hand, self.screen.session
@@ -141,7 +140,7 @@ class Orders:
         if rows or decision.standing:
             column.heading("Can do")
         for offer, owner in rows:
-            hint, action = self._tray.button(offer, owner)
+            hint, action = self.tray.button(offer, owner)
             hover = (offer, owner) if isinstance(offer, Option) else None
             column.choice(offer.label, hint, action, hand.armed == offer.key, hover)
         if decision.standing:

@@ -20,9 +20,10 @@ from sim.app.table.dialogs import Help, Outcome
 from sim.app.table.foresight import Forecaster, Hint
 from sim.app.table.hand import STILL, Hand
 from sim.app.table.keys import bindings
-from sim.app.table.log import TUMBLE, Log
+from sim.app.table.log import Log
 from sim.app.table.orders import Orders
 from sim.app.table.overlays import Overlays
+from sim.app.table.projector import Pointer
 from sim.app.table.session import Session
 from sim.app.table.tools import Tool, draw_ranges
 from sim.app.ui import Action, Ui
@@ -32,7 +33,6 @@ from sim.engine.parts import Terrain
 from sim.files.disk import user_folder
 from sim.files.opening import new_seed
 from sim.files.saves import SUFFIX, write_save
-from sim.files.templates import from_position
 from sim.geometry.plane import Point
 from sim.players.computer import HUMAN
 from sim.render import paint, theme
@@ -70,6 +70,7 @@ class TableScreen(Screen):
         self._keys = [*bindings(self), *self.club.bindings()]
         self._panning: Point | None = None
         self._announced: object = game.battle.result
+        self._held: object = None
         self._left = False
         self.editor: Screen | None = None
         """The editor whose Play button began this game."""
@@ -201,6 +202,8 @@ class TableScreen(Screen):
         self.window.tell(FileList(self.window, "Save the game", save, name))
 
     def edit_position(self) -> None:
+        from sim.files.templates import from_position  # With the editor, and no sooner.
+
         self.window.edit(from_position(self.session.game, self.session.playback.cursor))
 
     def play_again(self) -> None:
@@ -278,8 +281,18 @@ class TableScreen(Screen):
             session.save()
             self._show_result()
 
+    @property
+    def resting(self) -> bool:
+        session, hand = self.session, self.hand
+        thinking = (self.hint.wanted and not self.hint.advice) or self.forecaster.working
+        moving = hand.spring or self.toast[2] > 0 or isinstance(self.tool, Pointer)
+        return bool(session.decision or session.waiting or session.finished) and not (
+            thinking or moving
+        )
+
     def draw(self, ui: Ui) -> None:
         self._draw_projected(ui) if self.club.projector.here else self._draw_panels(ui)
+        self._orders.tray.draw_picked(ui)
         self._draw_remarks(ui, self.camera.view)
 
     def _draw_projected(self, ui: Ui) -> None:
@@ -314,23 +327,23 @@ class TableScreen(Screen):
         )
         self.camera = self.camera.within(view)
         self._draw_table(ui)
-        still = self._while_still()
-        ui.keeping("orders", Rect(middle.x, middle.y, left, middle.h), still, self._orders.draw)
+        session, hand, playback = self.session, self.hand, self.session.playback
+        shown = self, playback.cursor, id(playback.shown.events[-1]), session.refereeing
+        state = shown, id(session.decision), session.paused, session.reviewing, self.tool
+        orders = state, self.prompt(), self.next_action()[0], tuple(hand.chosen), hand.armed
+        # Picking a piece up and laying out each of the two panels take a frame each.
+        busy, self._held = hand.drag not in (None, self._held), hand.drag
+        rect = Rect(middle.x, middle.y, left, middle.h)
+        busy |= ui.keeping("orders", rect, orders, self._orders.draw, may_lag=busy)
         if not self.wide:
-            ui.keeping(
-                "log", Rect(middle.right - right, middle.y, right, middle.h), still, self.log.draw
-            )
-        ui.keeping("top", top, still, partial(bars.draw_top, screen=self))
-        ui.keeping("bottom", bottom, still, partial(bars.draw_bottom, screen=self))
+            rect = Rect(middle.right - right, middle.y, right, middle.h)
+            ui.keeping("log", rect, (shown, self.log.stamp()), self.log.draw, may_lag=busy)
+        heading = self, playback.shown.clock, self.tool, session.refereeing, view
+        ui.keeping("top", top, heading, partial(bars.draw_top, screen=self))
+        controls = state, len(session.game.battle.events), self.hint.advice, self.forecaster.turns
+        ui.keeping("bottom", bottom, controls, partial(bars.draw_bottom, screen=self))
         width = max(right, ui.px(236))
         self.club.draw(ui, Rect(middle.right - width, middle.y, width, middle.h))
-
-    def _while_still(self) -> object:
-        """Something that stays the same while only the table moves: in a drag, or an animation."""
-        playback = self.session.playback
-        if self.hand.drag or TUMBLE <= playback.time < 1:
-            return self.hand.drag, playback.animation, playback.cursor
-        return None
 
     def _draw_remarks(self, ui: Ui, view: Rect) -> None:
         hit = ui.under(ui.pointer)
@@ -348,6 +361,7 @@ class TableScreen(Screen):
     def _draw_table(self, ui: Ui) -> None:
         scene, acted_under, acted_over = self.session.playback.frame()
         self._overlays.prepare(scene)
+        self.hand.zones = self._view.zones.ask(scene)
         under: list[Layer] = [*acted_under, self._overlays.under]
         over: list[Layer] = [*acted_over, self.tool.over if self.tool else self._overlays.over]
         followed = [piece.id for piece in self.hand.selection if isinstance(piece, Terrain)]

@@ -110,7 +110,10 @@ class Session:
         if not self.reviewing and not playback.upcoming(events):
             playback.begin_next(events)
             if not (self.paused or self.refereeing) or self._let_through:
+                began = time.perf_counter()
                 self._play_on()
+                if time.perf_counter() - began > THINKING_TIME and playback.upcoming(events):
+                    return  # Its panels are laid out in the next frame, as this one is spent.
         if playback.upcoming(events):
             if not self.waiting:
                 playback.begin_next(events)

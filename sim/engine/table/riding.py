@@ -13,16 +13,30 @@ CLEARANCE = 0.01
 
 
 @dataclass(frozen=True)
-class Journey:
-    """One piece before and after a move, and whether it newly covers a base on the way."""
+class Ride:
+    """One piece before and after a move, and where that takes what is on it."""
 
     before: Terrain
     after: Terrain
-    covers: Callable[[Footprint], bool] = lambda base: False
 
     def carry(self, model: Model) -> Model:
         at = self.after.pose.place(self.before.pose.local(model.at))
         return model.moved(at, model.facing + self.after.pose.turn - self.before.pose.turn)
+
+    def markers(self, battle: Battle) -> list[Marker]:
+        """The loose markers wholly inside, where the move leaves them."""
+        return [
+            marker.moved(self.after.pose.place(self.before.pose.local(marker.at)))
+            for marker in battle.markers.values()
+            if not marker.carrier and marker.footprint.wholly_in(self.before.shape)
+        ]
+
+
+@dataclass(frozen=True)
+class Journey(Ride):
+    """A ride, and whether the piece newly covers a base on the way."""
+
+    covers: Callable[[Footprint], bool]
 
     def passes_near(self, battle: Battle) -> list[Model]:
         """The models that a straight move or a turn could touch."""
@@ -34,14 +48,6 @@ class Journey:
             for model in battle.models.values()
             if abs(model.at[0] - x) <= across + (radius := model.base.outline.radius)
             and abs(model.at[1] - y) <= up + radius
-        ]
-
-    def markers(self, battle: Battle) -> list[Marker]:
-        """The loose markers wholly inside, where the move leaves them."""
-        return [
-            marker.moved(self.after.pose.place(self.before.pose.local(marker.at)))
-            for marker in battle.markers.values()
-            if not marker.carrier and marker.footprint.wholly_in(self.before.shape)
         ]
 
 

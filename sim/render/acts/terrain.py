@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sim.engine.events import Drift, Exchange, Spotlight, Swing
 from sim.engine.parts import Marker, Model, Terrain
-from sim.engine.table.riding import Journey
+from sim.engine.table.riding import Ride
 from sim.geometry.plane import Path, Point, along, bearing_to, between, first_part, length_of
 from sim.render import theme
 from sim.render.motion import Act, acts, eased, span
@@ -33,9 +33,9 @@ class Shifting(Act[C]):
         scene.raised[now.id] = lift
         for id in riders:
             if change := self.change(Model, id):
-                rider = Journey(before, now).carry(change[0])
+                rider = Ride(before, now).carry(change[0])
                 # One that is set down on the way goes no further than its own spot.
-                short = math.dist(Journey(before, after).carry(change[0]).at, change[1].at) > 1e-3
+                short = math.dist(Ride(before, after).carry(change[0]).at, change[1].at) > 1e-3
                 past = math.dist(change[0].at, rider.at) > math.dist(change[0].at, change[1].at)
                 scene.show(change[1] if short and past else rider)
         for marker in list(scene.markers.values()):

@@ -127,7 +127,7 @@ class CursedRelics(Options):
         if battle.state(Edges).chosen:  # Before that, the lit stretches mark the centre line.
             yield Zone(shapely.box(0, depth / 2 - 0.01, width, depth / 2 + 0.01), "")
         for relic in relics(battle):
-            region = body(battle, relic).offset(self.aura).simplify(0.01)  # Half the edges to draw.
+            region = body(battle, relic).offset(self.aura)
             yield Zone(region, f"{relic.name}'s aura", "danger", follows=relic.carrier or relic.id)
         model = query.selected
         if model and model.side is not None and carried_by(battle, model):

@@ -11,7 +11,7 @@ from sim.engine.parts import Model, Terrain
 from sim.engine.referee import Ruling
 from sim.engine.table.heights import surfaces
 from sim.engine.table.legality import objection
-from sim.engine.table.riding import Journey
+from sim.engine.table.riding import Ride
 from sim.engine.words import inches
 from sim.geometry.plane import Point, Pose
 from sim.render.motion import facing_of
@@ -34,7 +34,7 @@ class FreeDrag(Drag):
         if isinstance(first, Terrain) and not new:
             inside = (u for u in battle.units() if all(m.footprint.deep_in(first.shape) for m in u))
             self.pieces += [model for unit in inside for model in unit]
-            self.pieces += Journey(first, first).markers(battle)
+            self.pieces += Ride(first, first).markers(battle)
         self._rest = battle.copy()
         self._rest.record("", "", removed=() if new else self.pieces)
 
