@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sim.engine.moments import RoundEnded, TurnEnded
     from sim.engine.rule import Rule, option
 
+__version__ = "0.1.0"
+
 __all__ = [
     "BadInput",
     "Battle",
@@ -50,6 +52,10 @@ _HOMES = {
     "hit": "sim.engine.deeds",
     "option": "sim.engine.rule",
 }
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> object:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
+from sim.engine.errors import BadInput
 from sim.files.reports import table_json
 from sim.files.scenarios import load_scenario
 from sim.lab.games import Outcome, run_game, run_terrain
@@ -21,8 +22,9 @@ def run(
     swap: bool = False,
 ) -> Outcome:
     """Play one whole game between computer players. `settings` are as for `--set`."""
-    loaded = load_scenario(scenario, settings, swap=swap)
-    return Outcome.of(run_game(loaded, seed, read_players(",".join(players), humans=False)))
+    loaded = load_scenario(scenario, _several(settings), swap=swap)
+    sides = read_players(",".join(_several(players)), humans=False)
+    return Outcome.of(run_game(loaded, seed, sides))
 
 
 def terrain(
@@ -34,4 +36,12 @@ def terrain(
     settings: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Run only the moving-terrain rules, and give the table as `birnam terrain --json` does."""
-    return table_json(run_terrain(load_scenario(scenario, settings), turns, seed, dice).battle)
+    if turns < 0:
+        raise BadInput(f"turns: {turns} is too low: the least is 0.")
+    loaded = load_scenario(scenario, _several(settings))
+    return table_json(run_terrain(loaded, turns, seed, dice).battle)
+
+
+def _several(texts: Sequence[str]) -> Sequence[str]:
+    """A lone string is a sequence too, but of letters."""
+    return [texts] if isinstance(texts, str) else texts

@@ -1,17 +1,22 @@
 """Small tables for tests, and dice that must be used exactly."""
 
 import copy
+import io
 import json
+import os
+import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
+from unittest import mock
 
 import shapely
 from shapely import affinity
 
+from sim.cli import main
 from sim.engine.game import Game
 from sim.files.reports import table_json
 from sim.files.scenarios import read_scenario
@@ -105,6 +110,22 @@ def birnam(*arguments):
     """Run the real command."""
     command = [sys.executable, "-X", "utf8", "-m", "sim", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, encoding="utf-8", cwd=ROOT)
+
+
+def in_process(*arguments, encoding="utf-8"):
+    """The same, without the seconds that a new Python takes. Its console has this encoding."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding, write_through=True) for _ in range(2))
+    argv, handler = ["birnam", *map(str, arguments)], signal.getsignal(signal.SIGTERM)
+    with redirect_stdout(out), redirect_stderr(err), mock.patch.dict(os.environ):
+        try:
+            with mock.patch.object(sys, "argv", argv):
+                main()
+        except SystemExit as exit:
+            code = exit.code
+        finally:
+            signal.signal(signal.SIGTERM, handler)
+    said = (stream.buffer.getvalue().decode(errors="replace") for stream in (out, err))
+    return subprocess.CompletedProcess(argv, code, *said)
 
 
 def birnam_json(*arguments):

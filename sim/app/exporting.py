@@ -1,6 +1,5 @@
 """Export: what to make, of which turns, and a bar to watch while it is drawn."""
 
-import re
 import time
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -13,6 +12,7 @@ from sim.app.file_list import FileList
 from sim.app.screen import Dialog, Message
 from sim.app.ui import Action, Column, Style
 from sim.engine.battle import Battle
+from sim.files.disk import file_stem
 from sim.render import theme
 from sim.render.export import FRAMES_A_SECOND, check_export, export
 from sim.render.film import Film, events_of, turn_starts
@@ -44,7 +44,7 @@ class Export(Dialog):
         return [("Cancel", self.close), ("Choose a file", self._choose)]
 
     def _choose(self) -> None:
-        stem = re.sub(r"\W+", "-", self._battle.scenario.name.lower()).strip("-")[:40] or "battle"
+        stem = file_stem(self._battle.scenario.name, "battle")
         self.window.tell(FileList(self.window, "Export as", self._start, stem + self.suffix))
 
     def _start(self, path: Path) -> None:

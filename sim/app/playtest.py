@@ -1,7 +1,6 @@
 """A playtest in the window: it plays in other processes, and its findings fill in as it goes."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
@@ -21,7 +20,7 @@ from sim.engine.game import Game
 from sim.engine.rule import Scenario
 from sim.engine.study import is_study
 from sim.engine.words import capital, percent
-from sim.files.disk import check_writable
+from sim.files.disk import check_writable, file_stem
 from sim.lab.findings import Findings
 from sim.lab.margins import Share
 from sim.lab.played import Fixture, Heat, Played, play_one, unpacked
@@ -118,7 +117,7 @@ class PlaytestDialog(Dialog):
             check_writable(path)
             self._writing = path, self._workers[0].submit(_write_report, path, self.test)
 
-        stem = re.sub(r"\W+", "-", self._batch.scenario.name.lower()).strip("-")[:40]
+        stem = file_stem(self._batch.scenario.name, "scenario")
         self.window.tell(FileList(self.window, "Save the report", write, f"{stem}-playtest.html"))
 
     def _watch(self, fixture: Fixture) -> None:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import NoReturn
 
 import typer
 
@@ -39,14 +40,26 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # An old console must not choke on a name.
     try:
-        app(prog_name="birnam")
+        try:
+            app(prog_name="birnam")
+        finally:
+            sys.stdout.flush()  # Here, where a full disk can still be told of.
     except BadInput as error:
-        print(f"birnam: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(error)
     except Exception as error:
         from sim.files.own_rules import blame
 
-        if not (fault := blame(error)):
+        if fault := blame(error):
+            _refuse(fault)
+        if not isinstance(error, OSError):
             raise
-        print(f"birnam: {fault}", file=sys.stderr)
-        sys.exit(2)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python would flush it again as it exits.
+        if isinstance(error, BrokenPipeError):  # Its reader has had enough, as `head` does.
+            sys.exit(1)
+        place = f"{error.filename}: " if error.filename else ""
+        _refuse(f"{place}{error.strerror or error}.")
+
+
+def _refuse(cause: object) -> NoReturn:
+    print(f"birnam: {cause}", file=sys.stderr)
+    sys.exit(2)

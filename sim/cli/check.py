@@ -1,12 +1,13 @@
 """`birnam list` and `birnam check`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Typer
 
 from sim.cli import flags
+from sim.engine.errors import BadInput
 from sim.engine.words import count, listed
 
 if TYPE_CHECKING:
@@ -17,14 +18,14 @@ commands = Typer()
 
 @commands.command("list")
 def list_bundled(json: flags.Json = False) -> None:
-    """List the bundled scenarios, rosters and rules."""
+    """List the bundled scenarios, rosters, features and rules."""
     from dataclasses import fields
 
     from sim.files import catalogue, rosters
     from sim.files.disk import read_toml
-    from sim.home import ROSTERS, SCENARIOS
+    from sim.home import FEATURES, ROSTERS, SCENARIOS
 
-    found: dict[str, list[dict[str, Any]]] = {"scenarios": [], "rosters": [], "rules": []}
+    found: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for id, path in catalogue.bundled(SCENARIOS).items():
         data = read_toml(path)
         found["scenarios"].append({"id": id, "name": data["name"], "system": data.get("system")})
@@ -32,6 +33,9 @@ def list_bundled(json: flags.Json = False) -> None:
         data = rosters.read_roster(path)
         systems = [system.id for system in rosters.systems_of(data)]
         found["rosters"].append({"id": id, "name": data["name"], "systems": systems})
+    for id, path in catalogue.bundled(FEATURES).items():
+        data = read_toml(path)
+        found["features"].append({"id": id, "name": data["name"], "kind": data["kind"]})
     for id, rule in (catalogue.rules() | catalogue.systems()).items():
         options = [field.name.replace("_", "-") for field in fields(rule)]
         found["rules"].append({"id": id, "name": rule.title, "options": options})
@@ -40,34 +44,46 @@ def list_bundled(json: flags.Json = False) -> None:
         return
     for title, entries in found.items():
         print(title.capitalize())
+        wide = 2 + max(len(entry["id"]) for entry in entries)
+        wider = 2 + max(len(entry["name"]) for entry in entries)
         for entry in entries:
             id, name, detail = entry.values()
             detail = ", ".join(detail) if isinstance(detail, list) else detail or "terrain study"
-            print(f"  {id:<20}{name:<24}{detail}")
+            print(f"  {id:<{wide}}{name:<{wider}}{detail}")
 
 
 @commands.command()
 def check(
-    file: Annotated[str, Argument(metavar="FILE", help="A scenario, roster or save.")],
+    file: Annotated[str, Argument(metavar="FILE", help="A scenario, roster, feature or save.")],
     settings: flags.Settings = None,
     json: flags.Json = False,
 ) -> None:
-    """Validate a scenario, roster or save, and say what was read."""
-    from sim.files import catalogue, rosters
+    """Validate a scenario, roster, feature or save, and say what was read."""
+    from sim.files import catalogue, features, rosters
+    from sim.files.disk import blaming
     from sim.files.opening import open_game
     from sim.files.saves import is_save
     from sim.files.scenarios import load_scenario
-    from sim.home import ROSTERS
+    from sim.files.values import slug
+    from sim.home import FEATURES, ROSTERS
 
-    path = Path(file) if Path(file).is_file() else catalogue.bundled(ROSTERS).get(file)
+    bundled = catalogue.bundled(ROSTERS) | catalogue.bundled(FEATURES)
+    path = Path(file) if Path(file).is_file() else bundled.get(slug(file))
     if path and is_save(path):
         battle = open_game(file, settings=settings or ()).game.battle
         facts = _scenario_facts(battle.scenario) | {"kind": "save", "round": battle.clock.round}
         facts |= {"events": len(battle.events), "finished": bool(battle.result)}
     elif path and rosters.is_roster(data := rosters.read_roster(path)):
         facts = _roster_facts(path, data)
+    elif path and features.is_feature(data):
+        with blaming(path):
+            feature = features.read_feature(data)
+        facts = {"kind": "feature", "name": feature.name, "terrain": {feature.kind: 1}}
+        facts["parts"] = len(feature.parts)
     else:
         facts = _scenario_facts(load_scenario(file, settings or ()))
+    if settings and facts["kind"] != "scenario":
+        raise BadInput(f"--set: it changes a scenario, and {file} is a {facts['kind']}. Drop it.")
     if json:
         flags.print_json(facts)
         return
@@ -100,7 +116,6 @@ def _scenario_facts(scenario: "Scenario") -> dict[str, Any]:
 
 
 def _roster_facts(path: Path, data: dict[str, Any]) -> dict[str, Any]:
-    from sim.engine.errors import BadInput
     from sim.files import rosters
     from sim.files.disk import blaming
 

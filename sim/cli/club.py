@@ -18,9 +18,7 @@ def demo(
     ] = None,
     minutes: Annotated[float, Option(help="How long the whole show lasts.")] = 10,
     loop: Annotated[bool, Option("--loop", help="Start again with new games, for ever.")] = False,
-    projector: Annotated[
-        bool, Option("--projector", help="A lighter ground and thicker lines.")
-    ] = False,
+    projector: flags.Projector = False,
     display: Annotated[
         int | None, Option(metavar="N", help="Fill this display. The main one is 0.")
     ] = None,

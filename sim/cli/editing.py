@@ -1,6 +1,5 @@
 """`birnam new` and `birnam edit`: making scenarios."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -14,16 +13,16 @@ commands = Typer()
 
 @commands.command()
 def new(
-    file: Annotated[Path, Argument(help="The scenario file to write.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="The scenario file to write.")],
     source: Annotated[
         str,
         Option("--from", metavar="SCENARIO|SAVE", help="What to copy. A save gives its position."),
     ],
     replace: Annotated[bool, Option("--replace", help="Write over a file that exists.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON value.")] = False,
+    json: flags.Json = False,
 ) -> None:
     """Write a commented copy of a scenario, to edit."""
-    from sim.files.disk import check_writable
+    from sim.files.disk import check_writable, quoted
     from sim.files.templates import copy_of
 
     check_writable(file)
@@ -31,15 +30,18 @@ def new(
         raise BadInput(f"{file}: it exists already. Name another file, or add --replace.")
     draft = copy_of(source)
     draft.save(file)
-    words = f"Wrote {file}, a copy of {draft.name}. Next: birnam edit {file}"
-    print(json.dumps({"file": str(file), "name": draft.name}) if as_json else words)
+    words = f"Wrote {file}, a copy of {draft.name}. Next: birnam edit {quoted(str(file))}"
+    flags.print_json({"file": str(file), "name": draft.name}) if json else print(words)
 
 
 @commands.command()
 def edit(
     scenario: Annotated[
         str | None,
-        Argument(help="A file, a bundled scenario to copy, or a save whose position to take."),
+        Argument(
+            metavar="[SCENARIO|SAVE]",
+            help="A file, a bundled scenario to copy, or a save whose position to take.",
+        ),
     ] = None,
     settings: flags.Settings = None,
 ) -> None:

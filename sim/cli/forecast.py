@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from sim.cli import flags
-from sim.cli.playtest import Jobs, progress
+from sim.cli.playtest import progress
 from sim.engine.errors import BadInput
 from sim.engine.words import capital, count, inches, percent, suggest
 
@@ -32,12 +32,12 @@ def forecast(
         Path | None, Option("--output", "-o", metavar="FILE.png", help="Draw the forecast.")
     ] = None,
     seed: Annotated[int, Option(help="The same seed gives the same forecast.")] = 1,
-    jobs: Jobs = None,
+    jobs: flags.Jobs = None,
     settings: flags.Settings = None,
     json: flags.Json = False,
 ) -> None:
     """Say where moving terrain, and models that ride it, are likely to be."""
-    from sim.files.disk import check_writable, replacing
+    from sim.files.disk import replacing
     from sim.files.opening import open_game
     from sim.files.saves import is_save
     from sim.lab.forecast import Forecast, run_ahead
@@ -46,7 +46,7 @@ def forecast(
 
     if output and output.suffix.lower() != ".png":
         raise BadInput(f"{output}: a forecast is drawn as a picture. End its name with .png.")
-    check_writable(output)
+    flags.check_outputs(scenario, output)
     game = open_game(scenario, None if is_save(Path(scenario)) else seed, settings or ()).game
     name = game.battle.scenario.name
     if not any(rule.moves_terrain for rule in game.battle.scenario.rules):

@@ -18,7 +18,7 @@ commands = Typer()
 
 @commands.command()
 def run(
-    scenario: flags.Scenario,
+    scenario: flags.ScenarioOrSave,
     seed: flags.Seed = None,
     players: flags.Players = "quick,quick",
     swap: flags.Swap = False,
@@ -27,15 +27,20 @@ def run(
     save: flags.Save = None,
     json: flags.Json = False,
 ) -> None:
-    """Play one whole game, with no window."""
+    """Play a game to its end, with no window."""
     from sim.files.opening import open_game
+    from sim.files.saves import is_save
     from sim.lab.games import Outcome, check_is_game
     from sim.players.computer import play_out, read_players
 
     sides = read_players(players, humans=False)
     game = open_game(scenario, seed, settings or (), swap).game
     check_is_game(game.battle.scenario)
-    _check_outputs(trace, save)
+    going_on = save and is_save(Path(scenario))  # A save may be written back over itself.
+    flags.check_outputs(scenario, trace)
+    flags.check_outputs(None if going_on else scenario, trace, save)
+    if game.restarted:
+        print("birnam: a rule has changed, so the last action starts again.", file=sys.stderr)
     play_out(game, sides)
     _write_outputs(game, sides, trace, save)
     if json:
@@ -63,7 +68,7 @@ def terrain(
     from sim.lab.games import run_terrain
 
     loaded = load_scenario(scenario, settings or ())
-    _check_outputs(trace, save)
+    flags.check_outputs(scenario, trace, save)
     if not any(rule.moves_terrain for rule in loaded.rules):
         print(f"birnam: {loaded.name} has no rule that moves terrain.", file=sys.stderr)
     with blaming("--dice"):
@@ -72,6 +77,8 @@ def terrain(
         print(f"birnam: --dice: {len(unused)} of the rolls were not needed.", file=sys.stderr)
     _write_outputs(game, ("human", "human"), trace, save)
     if json:
+        if seed is None and game.battle.dice.thrown:
+            print(f"birnam: the seed was {game.seed}.", file=sys.stderr)
         flags.print_json(table_json(game.battle))
     else:
         _print_log(game)
@@ -85,13 +92,6 @@ def _read_dice(text: str) -> list[float]:
         except ValueError:
             raise BadInput(f'{word!r} is not a number. Write the rolls as "1 90 5".') from None
     return rolls
-
-
-def _check_outputs(*paths: Path | None) -> None:
-    from sim.files.disk import check_writable
-
-    for path in paths:
-        check_writable(path)
 
 
 def _write_outputs(

@@ -1,6 +1,5 @@
 """`birnam import`."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from sim.cli import flags
-from sim.engine.errors import BadInput
 
 commands = Typer()
 
@@ -31,24 +29,23 @@ def import_(
     json: flags.Json = False,
 ) -> None:
     """Turn an army list into a roster, and say what will not be played."""
-    from sim.files.disk import check_writable, write_text
+    from sim.files.disk import quoted, write_text
     from sim.files.importing.importer import import_list, scenario_for
 
-    check_writable(output)
-    if output and output.resolve() == file.resolve():
-        raise BadInput(f"{output}: that would overwrite the list itself. Name another file.")
+    flags.check_outputs(file, output)
+    flags.check_outputs(stats, output)
     imported = import_list(file, stats, which)
     if output:
         write_text(output, imported.toml)
     if json:
         flags.print_json(imported.facts)
     elif not output:
-        print(imported.toml, end="")
+        sys.stdout.buffer.write(imported.toml.encode())  # TOML is UTF-8, whatever the console is.
         print("birnam: add -o FILE.toml to keep this roster.", file=sys.stderr)
     else:
         print(f"{imported.name}. {imported.summary}")
         print("\nNot played as printed:" if imported.unplayed else "\nAll of it is played.")
         for who, lost in imported.unplayed.items():
             print(f"  {who}: {'; '.join(lost)}")
-        setting = shlex.quote(f"forces.1.roster={output.as_posix()}")
+        setting = quoted(f"forces.1.roster={output.as_posix()}")
         print(f"\nTo play it:\n  birnam play {scenario_for(imported.system)} --set {setting}")

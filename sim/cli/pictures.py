@@ -2,6 +2,7 @@
 
 import math
 import re
+import signal
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,9 +41,7 @@ def render(
         int | None, Option(min=1, max=50, help="Frames a second: 20 for GIF, 30 for MP4.")
     ] = None,
     speed: Annotated[float, Option(help="2 is twice as fast as the window.")] = 1.0,
-    projector: Annotated[
-        bool, Option("--projector", help="A lighter ground and thicker lines.")
-    ] = False,
+    projector: flags.Projector = False,
     seed: flags.Seed = None,
     players: flags.Players = "quick,quick",
     swap: flags.Swap = False,
@@ -62,6 +61,8 @@ def render(
 
     pixels, span, sides = _read_size(size), _read_turns(turns), read_players(players, humans=False)
     check_export(output)
+    flags.check_outputs(scenario, output)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that half a film is tidied away.
     suffix = output.suffix.lower()
     if not 0.1 <= speed <= 100:
         raise BadInput(f"--speed: {speed:g} is outside 0.1 to 100. The window plays at 1.")

@@ -1,6 +1,5 @@
 """`birnam playtest`."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +13,6 @@ from sim.engine.errors import BadInput
 
 commands = Typer()
 
-Jobs = Annotated[int | None, Option(min=1, max=512, help="Workers. All cores if left out.")]
 INTERRUPTED = 130
 
 
@@ -41,7 +39,7 @@ def playtest(
     scenario: flags.Scenario,
     games: Annotated[int, Option(min=1, help="How many games; with --vary, of each value.")] = 100,
     seed: Annotated[int, Option(help="The first game's seed; the rest count up.")] = 1,
-    jobs: Jobs = None,
+    jobs: flags.Jobs = None,
     players: flags.Players = "quick,quick",
     swap: Annotated[
         bool, Option("--swap", help="Play each seed from both table edges, as two of the games.")
@@ -69,7 +67,9 @@ def playtest(
     from sim.players.computer import read_players
 
     sides = read_players(players, humans=False)
-    _check_outputs(scenario, csv, output)
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"{output}: the report is a web page. End its name with .html.")
+    flags.check_outputs(scenario, csv, output)
     if cluster is not None and (jobs or not cluster.strip()):
         raise BadInput("--cluster: give it a scheduler's address, and leave out --jobs.")
     test = Playtest.load(scenario, games, seed, sides, swap, settings or (), vary or ())
@@ -87,16 +87,3 @@ def playtest(
     if test.played < test.planned:
         print(f"birnam: stopped after {test.played} of {test.planned} games.", file=sys.stderr)
         raise Exit(INTERRUPTED)
-
-
-def _check_outputs(scenario: str, csv: Path | None, report: Path | None) -> None:
-    from sim.files.disk import check_writable
-
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise BadInput(f"{report}: the report is a web page. End its name with .html.")
-    taken = [Path(scenario).resolve()] if os.path.isfile(scenario) else []  # noqa: PTH113
-    for path in filter(None, (csv, report)):
-        check_writable(path)
-        if path.resolve() in taken:
-            raise BadInput(f"{path}: this command already uses that file. Name another.")
-        taken.append(path.resolve())

@@ -2,14 +2,22 @@
 
 from typing import Annotated
 
-from typer import Context, Option, Typer
+from typer import Context, Exit, Option, Typer
 
+from sim import __version__
 from sim.cli import flags
+from sim.engine.errors import BadInput
 
 commands = Typer()
 
 
-def menu(context: Context) -> None:
+def menu(
+    context: Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        print(f"birnam {__version__}")
+        raise Exit
     if context.invoked_subcommand is None:
         from sim.app.window import Window
 
@@ -27,6 +35,7 @@ def play(
     settings: flags.Settings = None,
 ) -> None:
     """Open the table."""
+    from sim.app.companion.table import PLAYERS
     from sim.app.table.screen import TableScreen
     from sim.app.window import Window
     from sim.files.opening import open_game
@@ -34,5 +43,7 @@ def play(
 
     sides = read_players(players, humans=True) if players else None
     opened = open_game(scenario, seed, settings or (), swap)
+    if opened.players == PLAYERS:
+        raise BadInput(f"{scenario}: it is a companion's save. Use `birnam companion`.")
     window = Window()
     window.run(TableScreen(window, opened.game, sides or opened.players))

@@ -1,6 +1,7 @@
 """Finds systems and rules by id, and bundled files by name."""
 
 import pkgutil
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -48,9 +49,10 @@ def bundled(folder: Path) -> dict[str, Path]:
 
 def locate(name: str, folder: Path, what: str, beside: Path = Path()) -> Path:
     """A file of that name, or else the bundled one."""
-    path, known = beside / Path(name).expanduser(), bundled(folder)
-    if "\0" not in name and len(name) < 1000 and (path.is_file() or path.is_fifo()):
-        return path
+    known = bundled(folder)
+    with suppress(OSError, RuntimeError, ValueError):  # No file could have such a name.
+        if (path := beside / Path(name).expanduser()).is_file() or path.is_fifo():
+            return path
     if slug(name) in known:
         return known[slug(name)]
     raise BadInput(f"{name}: there is no such file, and no bundled {what}. {suggest(name, known)}")

@@ -7,10 +7,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from sim.engine import real_dice, referee  # noqa: F401 - saves hold their steps
 from sim.engine.errors import BadInput
 from sim.engine.saved import TAGS, TYPES
 
 _PLAIN = str, int, float, type(None)
+_NEWER = "is unknown. The save may need a newer Birnam, or its --rules."
 
 
 @cache
@@ -51,7 +53,9 @@ class Decoder:
         self._objects: list[object] = []
         for number, (tag, fields) in enumerate(rows):
             if tag not in TYPES:
-                raise BadInput(f"rows[{number}]: {tag!r} is unknown. It may need a newer Birnam.")
+                raise BadInput(f"rows[{number}]: {tag!r} {_NEWER}")
+            if extra := fields.keys() - _fields(TYPES[tag]):
+                raise BadInput(f"rows[{number}] ({tag}): {min(extra)!r} {_NEWER}")
             try:
                 values = {name: self.decode(value) for name, value in fields.items()}
                 self._objects.append(_adapter(TYPES[tag]).validate_python(values))

@@ -2,9 +2,13 @@
 
 import os
 import re
+import shlex
+import shutil
+import subprocess
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +22,9 @@ LIST_SUFFIXES = ".ros", ".rosz", ".json", ".yml", ".yaml"
 
 # tomllib's time goes up with the square of a key's parts.
 _ENDLESS_KEY = re.compile(r"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+') *\. *){60}""", re.M)
+_ENDLESS_WORD = re.compile(r"([^\s/\\]{120})[^\s/\\'\"):]+")
+# Windows keeps these names for itself, whatever their suffix.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]")
 
 
 @contextmanager
@@ -26,7 +33,7 @@ def blaming(place: object) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None
+        raise BadInput(_ENDLESS_WORD.sub(r"\1...", f"{place}: {error}")) from None
 
 
 def read_text(path: Path, largest: int) -> str:
@@ -42,6 +49,15 @@ def read_bytes(path: Path, largest: int) -> bytes:
         return data
     except OSError as error:
         raise BadInput(f"it cannot be read: {error.strerror}.") from None
+
+
+def first_bytes(path: Path) -> bytes:
+    """Enough to tell what kind of file it is. Nothing of a pipe, which peeking would empty."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")
+    return b""
 
 
 def decode(data: bytes) -> str:
@@ -67,6 +83,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return parse_toml(read_text(path, LARGEST_TOML))
     except BadInput:
+        if re.match(rb'{\s*"birnam"', first_bytes(path)):
+            raise BadInput(
+                "it is a save. `birnam new FILE --from SAVE` makes a scenario of its position."
+            ) from None
         if path.suffix.lower() not in LIST_SUFFIXES:
             raise
         raise BadInput(
@@ -75,25 +95,46 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Whatever the system refuses inside becomes a complaint about this file."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{path}: it cannot be written: {error.strerror or error}.") from None
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a temporary file to write, which takes the place of `path` only once it is whole.
 
     Entering fails at once if the place cannot be written, so enter before the work starts.
     """
-    if path.is_dir():
-        raise BadInput(f"{path}: that is a folder. Name a file.")
-    draft = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
-    try:
-        draft.touch()
+    check_writable(path)
+    with writing(path):
+        if _is_stream(path):
+            yield path
+            return
+        target = Path(os.path.realpath(path))  # A link stays a link.
+        stem = f".birnam-{sha256(os.fsencode(target.name)).hexdigest()[:8]}"
+        for litter in target.parent.glob(f"{stem}-*.part"):  # A killed program left it.
+            with suppress(OSError):
+                litter.unlink()
+        draft = target.with_name(f"{stem}-{os.getpid()}.part")
         try:
+            draft.touch()
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            draft.replace(path)
+            with suppress(OSError):  # It is new, or this disk keeps no permissions.
+                shutil.copymode(target, draft)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"{path}: it cannot be written: {error.strerror}.") from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device is written to, and never replaced."""
+    return path.exists() and not path.is_file()
 
 
 def write_text(path: Path, text: str) -> None:
@@ -105,12 +146,26 @@ def check_writable(path: Path | None) -> None:
     """Complain now about an output that could not be written later."""
     if path is None:
         return
-    if path.is_dir():
-        raise BadInput(f"{path}: that is a folder. Name a file.")
-    if not path.parent.is_dir():
-        raise BadInput(f"{path}: it cannot be written: there is no folder {path.parent}.")
-    if not os.access(path.parent, os.W_OK):
-        raise BadInput(f"{path}: it cannot be written: its folder is read-only.")
+    with writing(path):
+        if path.is_dir():
+            raise BadInput(f"{path}: that is a folder. Name a file.")
+        if not path.parent.is_dir():
+            raise BadInput(f"{path}: it cannot be written: there is no folder {path.parent}.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise BadInput(f"{path}: it cannot be written: it is read-only. Name another file.")
+        if not _is_stream(path) and not os.access(path.parent, os.W_OK):
+            raise BadInput(f"{path}: it cannot be written: its folder is read-only.")
+
+
+def file_stem(name: str, otherwise: str) -> str:
+    """A file's name, from a scenario's or a roster's, that every system allows."""
+    stem = re.sub(r"[\W_]+", "-", name.lower())[:40].strip("-") or otherwise
+    return f"{stem}-{otherwise}" if _DEVICE.fullmatch(stem) else stem
+
+
+def quoted(word: str) -> str:
+    """As one word of a command that a person can paste into this system's shell."""
+    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
 
 
 def user_folder() -> Path:

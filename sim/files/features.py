@@ -7,16 +7,34 @@ from typing import Any
 import shapely
 
 from sim.engine.errors import BadInput
+from sim.engine.parts import KINDS
 from sim.engine.words import suggest
 from sim.files import catalogue, rosters
 from sim.files.disk import blaming, read_toml
-from sim.files.scenario_format import TerrainEntry
+from sim.files.scenario_format import Feature, TerrainEntry
+from sim.files.schema import choose, read_as
 from sim.files.values import slug, tidy_keys
 from sim.geometry.outline import Outline
 from sim.geometry.prisms import Prism
 from sim.home import FEATURES
 
 MOST_PARTS = 40
+
+
+def is_feature(data: dict[str, Any]) -> bool:
+    """Whether a file with tidy keys holds one piece rather than a table."""
+    return "parts" in data and "table" not in data
+
+
+def read_feature(data: dict[str, Any]) -> Feature:
+    """A feature on its own, refused for whatever a scenario would refuse it for."""
+    rosters.check_format(data, rosters.FORMAT)
+    feature = read_as(Feature, data)
+    unpack(TerrainEntry(at=(0, 0), feature=feature), "feature")
+    try:
+        return replace(feature, kind=choose(feature.kind, {kind: kind for kind in KINDS}, "kind"))
+    except ValueError as error:
+        raise BadInput(f"kind: {error}") from None
 
 
 def inline(data: dict[str, Any], folder: Path | None) -> None:

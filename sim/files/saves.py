@@ -1,13 +1,13 @@
 """Saves hold facts: the whole scenario, the events, and where each step began. Never code."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from sim.engine.errors import BadInput
 from sim.engine.events import Event
@@ -15,7 +15,7 @@ from sim.engine.game import Game
 from sim.engine.history import Bookmark, History
 from sim.engine.rule import Scenario
 from sim.files.codec import Decoder, Encoder
-from sim.files.disk import MEGABYTE, blaming, read_text, write_text
+from sim.files.disk import MEGABYTE, blaming, first_bytes, read_text, write_text
 from sim.files.rosters import check_format
 from sim.files.scenarios import read_scenario
 from sim.files.values import tidy_keys
@@ -33,20 +33,20 @@ class Saved:
 
 class _File(BaseModel):
     players: tuple[str, str]
-    scenario: dict[str, Any]
     asking: bool
+    scenario: dict[str, Any]
     events: list[Any]
-    bookmarks: list[Any]
+    bookmarks: list[Any] = Field(min_length=1)
     rows: list[tuple[str, dict[str, Any]]]
-    checksum: str
 
 
 def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def _checksum(*parts: str) -> str:
-    return sha256("".join(parts).encode()).hexdigest()[:16]
+def _checksum(texts: Mapping[str, str]) -> str:
+    """Of each key's compact JSON, so that laying the file out afresh does not change it."""
+    return sha256("".join(texts[key] for key in sorted(texts)).encode()).hexdigest()[:16]
 
 
 class Saver:
@@ -62,21 +62,17 @@ class Saver:
         events = _compact(self._encoder.encode(history.events))
         bookmarks = _compact(self._encoder.encode(history.bookmarks))
         self._rows += map(_compact, self._encoder.rows[len(self._rows) :])
-        source, rows = _compact(scenario.source), f"[{','.join(self._rows)}]"
-        fields = {
-            "birnam": '"save"',
-            "format": str(FORMAT),
+        body = {
             "players": _compact(list(players)),
             "asking": _compact(history.asking),
-            "checksum": _compact(_checksum(source, events, bookmarks, rows)),
-            "scenario": source,
+            "scenario": _compact(scenario.source),
             "events": events,
             "bookmarks": bookmarks,
-            "rows": rows,
+            "rows": f"[{','.join(self._rows)}]",
         }
-        write_text(
-            path, "{" + ",\n".join(f'"{key}": {text}' for key, text in fields.items()) + "}\n"
-        )
+        head = {"birnam": '"save"', "format": str(FORMAT), "checksum": _compact(_checksum(body))}
+        lines = (f'"{key}": {text}' for key, text in (head | body).items())
+        write_text(path, "{" + ",\n".join(lines) + "}\n")
 
 
 def write_save(path: Path, game: Game, players: Sequence[str]) -> None:
@@ -85,37 +81,35 @@ def write_save(path: Path, game: Game, players: Sequence[str]) -> None:
 
 def is_save(path: Path) -> bool:
     """A save may have any name. It starts with a brace, which no TOML file can."""
-    try:
-        with path.open("rb") as file:
-            return file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
-    except (OSError, ValueError):
-        return False
+    return first_bytes(path).startswith(b"{")
 
 
 def open_save(path: Path) -> Saved:
     with blaming(path):
-        data = _parse(read_text(path, LARGEST))
-        check_format(data, FORMAT)
         try:
-            file = _File.model_validate(data)
-            with blaming("scenario"):
-                scenario = read_scenario(tidy_keys(file.scenario))
-            decoder = Decoder(file.rows)
-            events, bookmarks = TypeAdapter(tuple[list[Event], list[Bookmark]]).validate_python(
-                decoder.decode([file.events, file.bookmarks])
-            )
+            return _opened(_parse(read_text(path, LARGEST)))
         except ValidationError as errors:
-            error = errors.errors()[0]
-            place = ".".join(map(str, error["loc"]))
-            raise BadInput(f"{place}: {error['msg']}. The save is damaged; open another.") from None
+            place = ".".join(map(str, errors.errors()[0]["loc"]))
+            raise BadInput(f"{place}: the save is damaged here. Open another.") from None
         except RecursionError:
-            raise BadInput("rows: they are nested too deeply. The save is damaged.") from None
-        parts = (_compact(data[key]) for key in ("scenario", "events", "bookmarks", "rows"))
-        if _checksum(*parts) != file.checksum:
-            raise BadInput(
-                "checksum: the save was edited or damaged after it was written. Open another."
-            )
-        return Saved(Game.resume(scenario, History(events, bookmarks, file.asking)), file.players)
+            raise BadInput("it is nested too deeply to be a save. Open another.") from None
+
+
+def _opened(data: dict[str, Any]) -> Saved:
+    check_format(data, FORMAT)
+    body = {key: _compact(data[key]) for key in data.keys() - {"birnam", "format", "checksum"}}
+    if _checksum(body) != data.get("checksum"):
+        raise BadInput(
+            "checksum: the save was edited or damaged after it was written. Open another."
+        )
+    file = _File.model_validate(data)
+    with blaming("scenario"):
+        # It was fit to start once. A stricter check in a later release must not shut the save.
+        scenario = read_scenario(tidy_keys(file.scenario), check=False)
+    events, bookmarks = TypeAdapter(tuple[list[Event], list[Bookmark]]).validate_python(
+        Decoder(file.rows).decode([file.events, file.bookmarks])
+    )
+    return Saved(Game.resume(scenario, History(events, bookmarks, file.asking)), file.players)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -126,10 +120,8 @@ def _parse(text: str) -> dict[str, Any]:
             f"line {error.lineno}, column {error.colno}: the save is cut off or damaged "
             f"({error.msg}). Open another."
         ) from None
-    except (RecursionError, ValueError):
-        raise BadInput(
-            "it is nested too deeply, or holds impossible numbers, to be a save."
-        ) from None
+    except ValueError:
+        raise BadInput("it holds an impossible number, so it is damaged. Open another.") from None
     if not isinstance(data, dict) or data.get("birnam") != "save":
         raise BadInput(
             'birnam: it is JSON, but lacks "birnam": "save", so it is not a Birnam save. '

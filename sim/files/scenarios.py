@@ -38,12 +38,15 @@ def load_scenario(
         data = {"name": path.stem} | tidy_keys(read_toml(path))
         if rosters.is_roster(data):
             raise BadInput("it is a roster, not a scenario. Name it under [[forces]] in one.")
+        if features.is_feature(data):
+            raise BadInput("it is a feature, not a scenario. Name it under [[terrain]] in one.")
         rosters.check_format(data, rosters.FORMAT)
         _inline_rosters(data, path.parent)
         features.inline(data, path.parent)
         for setting in settings:
             apply_setting(data, setting)
             _inline_rosters(data, Path())
+            features.inline(data, Path())
         if swap:
             data["swap"] = data.get("swap") is not True
         return read_scenario(data)

@@ -33,6 +33,8 @@ from sim.geometry.plane import Point
 T = TypeVar("T")
 
 LONGEST_TEXT = 4000
+LARGEST_NUMBER = 1_000_000
+"""Either side of zero, for a number that has no limit of its own."""
 
 
 def _not_a_switch(value: object) -> object:
@@ -71,13 +73,16 @@ _CAUSES = {
     "float_type": "{input!r} is not a number.",
     "finite_number": "{input!r} is not a finite number.",
     "string_type": "{input!r} is not text. Put it in quotes.",
+    "string_too_long": "it is longer than {max_length} characters. Shorten it.",
+    "string_unicode": "{input!r} holds bytes that are not text. Type it again.",
+    "too_long": "it has {actual_length} entries, and takes {max_length}.",
     "bool_parsing": "{input!r} is neither true nor false.",
     "bool_type": "{input!r} is neither true nor false.",
     "tuple_type": "it must be a list, in [ ], or a table headed with [[ ]].",
     "model_type": "it must be a table of keys and values.",
     "dict_type": "it must be a table of keys and values.",
-    "greater_than_equal": "{input!r} is too low: the least is {ge:g}.",
-    "less_than_equal": "{input!r} is too high: the most is {le:g}.",
+    "greater_than_equal": "{input!r} is too low: the least is {ge:.10g}.",
+    "less_than_equal": "{input!r} is too high: the most is {le:.10g}.",
     "value_error": "{error}",
 }
 
@@ -128,13 +133,15 @@ def _table_reader(kind: Any) -> Any:
     fields: dict[str, Any] = {}
     for n, field in enumerate(dataclasses.fields(kind)):
         required = field.default is field.default_factory is dataclasses.MISSING
-        limits: dict[str, Any] = {
-            "ge": field.metadata.get("least"),
-            "le": field.metadata.get("most"),
-        }
+        limits: dict[str, Any] = {}
+        if (hint := hints[field.name]) in (int, float, int | None, float | None):
+            limits = {"ge": -LARGEST_NUMBER, "le": LARGEST_NUMBER}
+        for limit, key in (("ge", "least"), ("le", "most")):
+            if field.metadata.get(key) is not None:
+                limits[limit] = field.metadata[key]
         default: Any = ... if required else None
         spec = Field(default, alias=values.slug(field.name).strip("-"), **limits)
-        fields[f"field{n}"] = _reader(hints[field.name]), spec
+        fields[f"field{n}"] = _reader(hint), spec
     model = create_model(kind.__name__, __config__=ConfigDict(allow_inf_nan=False), **fields)
     names = {f"field{n}": field.name for n, field in enumerate(dataclasses.fields(kind))}
 

@@ -33,19 +33,21 @@ def slug(name: str) -> str:
     return re.sub(r"[\s_–-]+", "-", name.strip().lower())
 
 
-def tidy_keys(data: Any, depth: int = 0) -> Any:
+def tidy_keys(data: Any, depth: int = 0, key: str = "") -> Any:
     """The same data with every key spelt as `slug` spells it."""
     if depth > DEEPEST:
-        raise BadInput(f"its lists or tables are nested more than {DEEPEST} deep.")
+        raise BadInput(f"{key}: its lists or tables are nested more than {DEEPEST} deep.")
+    if isinstance(data, int) and data.bit_length() > 64:
+        raise BadInput(f"{key}: this number is far too large. Shorten it.")
     if isinstance(data, list):
-        return [tidy_keys(item, depth + 1) for item in data]
+        return [tidy_keys(item, depth + 1, key) for item in data]
     if not isinstance(data, dict):
         return data
     tidied: dict[str, Any] = {}
     for key, value in data.items():
         if slug(key) in tidied:
             raise BadInput(f"{key}: this key is given twice, spelt in two ways. Keep one.")
-        tidied[slug(key)] = tidy_keys(value, depth + 1)
+        tidied[slug(key)] = tidy_keys(value, depth + 1, key)
     return tidied
 
 

@@ -1,9 +1,6 @@
 """A playtest: which games it plays, and what has come of them so far."""
 
-import os
 import re
-import shlex
-import subprocess
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +12,7 @@ from typing import Any
 from sim.engine.errors import BadInput
 from sim.engine.rule import Scenario
 from sim.files import own_rules
-from sim.files.disk import blaming
+from sim.files.disk import blaming, quoted
 from sim.files.scenarios import load_scenario
 from sim.lab.games import check_is_game
 from sim.lab.played import Fixture, Played, no_heat, packed, unpacked
@@ -133,13 +130,7 @@ class Playtest:
             words += ["--set", setting]
         for folder in own_rules.folders():
             words += ["--rules", str(folder)]
-        return " ".join(map(_quoted, words)) if self.name else ""
-
-
-def _quoted(word: str) -> str:
-    if os.name == "nt":
-        return subprocess.list2cmdline([word])
-    return shlex.quote(word)
+        return " ".join(map(quoted, words)) if self.name else ""
 
 
 def _variants(vary: Sequence[str]) -> list[dict[str, str]]:

@@ -21,10 +21,7 @@ def check_export(path: Path) -> None:
     """Complain now about whatever would stop the export later."""
     if path.suffix.lower() not in SUFFIXES:
         raise BadInput(f"{path}: the suffix says what to make. Use .png, .gif, .mp4 or .html.")
-    try:
-        check_writable(path)
-    except OSError as error:
-        raise BadInput(f"{path}: it cannot be written: {error.strerror}.") from None
+    check_writable(path)
     if path.suffix.lower() == ".mp4":
         with blaming(path):
             film_library()

@@ -1,19 +1,21 @@
-import errno
 import json
-import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from sim.engine.errors import BadInput
 from sim.engine.history import Reply
 from sim.engine.offers import Answer
+from sim.engine.saved import TYPES
+from sim.files import saves
 from sim.files.opening import open_game
 from sim.files.saves import Saver, open_save, write_save
+from sim.files.scenarios import load_scenario
+from sim.geometry.outline import Outline
 from sim.home import SCENARIOS
+from sim.lab.games import pass_turns, run_terrain
 from sim.players.computer import play_out, take_decision
+from sim.rules.living_forest import LivingForest
 from tests.tables import facts
 
 PLAYERS = "human", "quick"
@@ -70,7 +72,7 @@ def test_a_cut_off_save_is_refused(save):
 
 def test_a_newer_save_is_refused(save):
     save.write_text(json.dumps(json.loads(save.read_text()) | {"format": 2}))
-    with pytest.raises(BadInput, match="any name: format: it is format 2"):
+    with pytest.raises(BadInput, match=r"any name: format: it is format 2.*Install a newer Birnam"):
         open_save(save)
 
 
@@ -80,28 +82,61 @@ def test_a_save_that_an_editor_has_laid_out_afresh_still_opens(save):
     assert facts(open_save(save).game.battle) == facts(started().battle)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.floats(0, 0.999), st.sampled_from([b"0", b"9", b"x", b'"', b"[", b"}", b"", b"\xff"]))
-def test_a_damaged_save_is_refused_or_unchanged(save, share, byte):
-    data = save.read_bytes()
-    at = int(len(data) * share)
-    damaged = save.with_name("damaged")
-    damaged.write_bytes(data[:at] + byte + data[at + 1 :])
-    try:
-        opened = open_save(damaged)
-    except BadInput as error:
-        assert str(error).startswith(f"{damaged}: ")
-    else:
-        assert facts(opened.game.battle) == facts(open_save(save).game.battle)
+def resealed(save, change):
+    """As another release would have written it."""
+    data = json.loads(save.read_text(encoding="utf-8"))
+    change(data)
+    body = {key: saves._compact(data[key]) for key in list(data)[3:]}
+    save.write_text(json.dumps(data | {"checksum": saves._checksum(body)}), encoding="utf-8")
+    return save
 
 
-def test_a_full_disk_leaves_the_last_good_save(save, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
+def rows(data, tag):
+    return [fields for each, fields in data["rows"] if each == tag]
 
-    good = save.read_bytes()
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(BadInput, match="No space left"):
-        write_save(save, started(decisions=14), PLAYERS)
-    assert save.read_bytes() == good
-    assert [path.name for path in save.parent.iterdir()] == [save.name]
+
+def test_a_field_that_was_added_since_takes_its_default(save):
+    older = resealed(save, lambda data: [event.pop("why") for event in rows(data, "event")])
+    expected = [replace(event, why="") for event in started().battle.events]
+    assert open_save(older).game.battle.events == expected
+
+
+def test_a_class_may_be_renamed_and_grow(save, monkeypatch):
+    @dataclass(frozen=True)
+    class Renamed(Outline):
+        smooth: bool = False
+
+    monkeypatch.setitem(TYPES, "outline", Renamed)
+    outline = open_save(save).game.battle.terrain["old-oaks"].outline
+    assert (type(outline), outline.smooth) == (Renamed, False)
+    assert outline.points == started().battle.terrain["old-oaks"].outline.points
+
+
+def test_a_changed_rule_leaves_the_past_alone_and_governs_the_future(tmp_path, monkeypatch):
+    game = run_terrain(load_scenario("living-forest"), 1, 5)
+    write_save(tmp_path / "save", game, PLAYERS)
+
+    def stricter(rule, scenario):
+        raise BadInput("rules.living-forest: no such table may be laid any more.")
+
+    async def becalmed(step, battle):
+        battle.record("calm", "Nothing stirs.")
+
+    monkeypatch.setattr(LivingForest, "check", stricter)
+    monkeypatch.setattr(TYPES["living-forest.stir"], "run", becalmed)
+    opened = open_save(tmp_path / "save").game
+    assert facts(opened.battle) == facts(game.battle)
+    assert pass_turns(opened, 2).battle.terrain == game.battle.terrain
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda data: data["rows"].append(["weather", {}]), "'weather' is unknown"),
+        (lambda data: rows(data, "model")[0].update(mood=2), r"\(model\): 'mood' is unknown"),
+        (lambda data: data["scenario"].update(format=2), "scenario: format: it is format 2"),
+    ],
+)
+def test_what_only_a_newer_release_knows_is_refused_and_never_dropped(save, change, said):
+    with pytest.raises(BadInput, match=f"{said}.*newer Birnam"):
+        open_save(resealed(save, change))

@@ -1,6 +1,5 @@
 """The real table as the companion knows it: numbered pieces, their moves, and the save."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from sim.engine.study import as_study
 from sim.engine.table.legality import objection
 from sim.engine.turns import BeginRound, CheckTime, EndRound, Muster
 from sim.engine.words import capital, count
-from sim.files.disk import user_folder
+from sim.files.disk import file_stem, user_folder
 from sim.files.opening import new_seed
 from sim.files.saves import SUFFIX, Saver, open_save
 from sim.files.scenarios import read_scenario
@@ -38,7 +37,7 @@ Sort = tuple[str, str]
 
 
 def save_path(scenario: Scenario) -> Path:
-    stem = re.sub(r"\W+", "-", scenario.name.lower()).strip("-")[:40]
+    stem = file_stem(scenario.name, "table")
     return user_folder() / f"companion-{stem}{SUFFIX}"
 
 

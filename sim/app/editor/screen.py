@@ -1,6 +1,5 @@
 """The editor's screen: lays out the panels, and passes input to the tools and the forms."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -31,6 +30,7 @@ from sim.engine.errors import Refused
 from sim.engine.game import Game
 from sim.engine.rule import Scenario
 from sim.engine.study import is_study
+from sim.files.disk import file_stem
 from sim.files.drafts import Draft
 from sim.files.opening import new_seed
 from sim.files.templates import draft_of
@@ -187,7 +187,7 @@ class Editor(Screen):
             self._save(draft.path)
 
     def save_as(self) -> None:
-        stem = re.sub(r"\W+", "-", self.bench.draft.name.lower()).strip("-")[:40] or "scenario"
+        stem = file_stem(self.bench.draft.name, "scenario")
         self.window.tell(FileList(self.window, "Save the scenario", self._save, f"{stem}.toml"))
 
     def _save(self, path: Path) -> None:

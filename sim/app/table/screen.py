@@ -1,6 +1,5 @@
 """The table screen: lays out the panels, and passes input to the hand, the tools and the keys."""
 
-import re
 import sys
 from collections.abc import Sequence
 from datetime import datetime
@@ -30,7 +29,7 @@ from sim.app.ui import Action, Ui
 from sim.engine.game import Game
 from sim.engine.offers import Answer
 from sim.engine.parts import Terrain
-from sim.files.disk import user_folder
+from sim.files.disk import file_stem, user_folder
 from sim.files.opening import new_seed
 from sim.files.saves import SUFFIX, write_save
 from sim.geometry.plane import Point
@@ -197,7 +196,7 @@ class TableScreen(Screen):
             self.say(f"Saved as {path}")
 
         battle = self.session.game.battle
-        stem = re.sub(r"\W+", "-", battle.scenario.name.lower()).strip("-")[:40]
+        stem = file_stem(battle.scenario.name, "battle")
         name = f"{stem}-{self.session.game.seed}-round-{battle.clock.round}{SUFFIX}"
         self.window.tell(FileList(self.window, "Save the game", save, name))
 

@@ -9,7 +9,16 @@ import tomlkit
 from sim.engine.errors import BadInput
 from sim.engine.words import count
 from sim.files import catalogue, rosters
-from sim.files.disk import LIST_SUFFIXES, blaming, read_toml, user_folder, write_text
+from sim.files.disk import (
+    LIST_SUFFIXES,
+    blaming,
+    file_stem,
+    first_bytes,
+    read_toml,
+    user_folder,
+    write_text,
+    writing,
+)
 from sim.files.importing import (
     battlescribe,
     builder,
@@ -96,11 +105,7 @@ def _inline(value: Any) -> Any:
 
 def is_army_list(path: Path) -> bool:
     """Whether a file looks like another program's, and not like a scenario, roster or save."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")
-    except (OSError, ValueError):
-        return False
+    head = first_bytes(path)
     named = path.suffix.lower() in LIST_SUFFIXES
     return b'"birnam"' not in head and (named or head.startswith((b"PK\3\4", b"<?xml")))
 
@@ -118,11 +123,12 @@ def import_list(path: Path, stats: Path | None = None, which: str = "") -> Impor
 def keep(imported: Imported) -> Path:
     """Write a roster among the player's own, and never over one that differs."""
     folder, text = user_folder() / "rosters", imported.toml
-    folder.mkdir(exist_ok=True)
-    stem = plain(imported.name).replace(" ", "-")[:40] or "roster"
+    stem = file_stem(plain(imported.name), "roster")
     path, copies = folder / f"{stem}.toml", 1
-    while path.exists() and path.read_bytes() != text.encode():
-        path = folder / f"{stem}-{(copies := copies + 1)}.toml"
+    with writing(path):
+        folder.mkdir(exist_ok=True)
+        while path.exists() and path.read_bytes() != text.encode():
+            path = folder / f"{stem}-{(copies := copies + 1)}.toml"
     write_text(path, text)
     return path
 
