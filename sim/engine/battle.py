@@ -1,8 +1,8 @@
 """A battle: one plain value, made of frozen parts, that changes only by recording events."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sim.engine.dice import Dice, Rolled, Throw
@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
+
+_UNKNOWN = object()
+_NO_MODIFIERS = Tally()
+
+
+@lru_cache(maxsize=1024)
+def _blank(kind: type[Part], id: str) -> Part:
+    return kind(id=id)
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,8 @@ class Battle:
         """A computer player's reason, waiting for the event that its choice leads to."""
         self._order: dict[str, int] = {}
         self._memo: dict[Hashable, Any] = {}
+        self._present: dict[Hashable, Any] = {}
+        self._sides: dict[int | None, tuple[list[Model], list[Model]]] = {}
         self._next: list[Step] = []
         self._rolled: list[Rolled] = []
         self._rules: list[str] = []
@@ -60,17 +70,24 @@ class Battle:
 
     def state(self, kind: type[P], id: str = "") -> P:
         """A rule's state, or its defaults if none has been recorded."""
-        return self.states.get((kind, id)) or kind(id=id)  # type: ignore[return-value]
+        return self.states.get((kind, id)) or _blank(kind, id)  # type: ignore[return-value, arg-type]
 
     def on_table(self) -> list[Model]:
         return [model for model in self.models.values() if model.where == ON_TABLE]
 
     def side(self, side: int | None) -> list[Model]:
         """A side's models on the table."""
-        return [m for m in self.models.values() if m.side == side and m.where == ON_TABLE]
+        return (self._sides.get(side) or self._take_sides(side))[0].copy()
 
     def enemies(self, side: int | None) -> list[Model]:
-        return [m for m in self.models.values() if m.side != side and m.where == ON_TABLE]
+        return (self._sides.get(side) or self._take_sides(side))[1].copy()
+
+    def _take_sides(self, side: int | None) -> tuple[list[Model], list[Model]]:
+        self._sides[side] = sides = list[Model](), list[Model]()
+        for model in self.models.values():
+            if model.where == ON_TABLE:
+                sides[model.side != side].append(model)
+        return sides
 
     def force(self, side: int | None) -> list[Model]:
         """All of a side's models, wherever they are."""
@@ -84,24 +101,40 @@ class Battle:
         return list(units.values())
 
     def pieces(self, *kinds: str) -> list[Terrain]:
-        return [piece for piece in self.terrain.values() if piece.kind in kinds]
+        if (found := self._memo.get(kinds)) is None:
+            found = self._memo[kinds] = [p for p in self.terrain.values() if p.kind in kinds]
+        return list(found)
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Cache what depends only on `key` and the terrain, until the terrain changes."""
-        if key not in self._memo:
+        if (known := self._memo.get(key, _UNKNOWN)) is _UNKNOWN:
             if len(self._memo) > 20_000:
                 self._memo.clear()
-            self._memo[key] = work()
-        return self._memo[key]  # type: ignore[no-any-return]
+            known = self._memo[key] = work()
+        return known  # type: ignore[no-any-return]
+
+    def for_now(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Cache what depends only on `key` and the battle's parts, until any part changes."""
+        if (known := self._present.get(key, _UNKNOWN)) is _UNKNOWN:
+            known = self._present[key] = work()
+        return known  # type: ignore[no-any-return]
+
+    def about(self, model: Model, topic: str, work: Callable[[], T]) -> T:
+        """`for_now` for a model as it stands. One that is only imagined is worked out afresh."""
+        if self.models.get(model.id) is not model:
+            return work()
+        return self.for_now((topic, model.id), work)
 
     # Hooks
 
     def gather(self, query: Query[T]) -> list[T]:
-        providers = self.scenario.hooks.by_type.get(type(query), ())
-        return [answer for provider in providers for answer in provider(self, query)]
+        answers: list[T] = []
+        for provider in self.scenario.hooks.by_type.get(type(query), ()):
+            answers += provider(self, query)
+        return answers
 
     def tally(self, query: Query[Modifier]) -> Tally:
-        return Tally(self.gather(query))
+        return Tally(modifiers) if (modifiers := self.gather(query)) else _NO_MODIFIERS
 
     async def fire(self, moment: Moment) -> None:
         for handler in self.scenario.hooks.by_type.get(type(moment), ()):
@@ -168,8 +201,9 @@ class Battle:
             self._put(change.after, change.before)
 
     def copy(self) -> "Battle":
-        twin = copy(self)
-        for name in ("terrain", "models", "markers", "states", "events", "_order"):
+        twin = object.__new__(Battle)
+        vars(twin).update(vars(self), _present={})
+        for name in ("terrain", "models", "markers", "states", "events", "_order", "_sides"):
             setattr(twin, name, getattr(self, name).copy())
         twin.drop_step()
         return twin
@@ -229,8 +263,11 @@ class Battle:
         part = after or before
         assert part is not None
         shelf, key = self._shelf(part)
+        self._present = {}
         if shelf is self.terrain:
             self._memo = {}
+        elif shelf is self.models:
+            self._sides = {}
         if after is None:
             del shelf[key]
             return

@@ -1,15 +1,48 @@
 """A decision: everything that one side may do now."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sim.engine.dice import Request
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer, Option
+from sim.engine.parts import Model
 
 T = TypeVar("T")
+
+
+class Able(Sequence[str]):
+    """The ids of the models that pass a test. Each is tested only when it is asked about.
+
+    A side is asked again after every move, and the computer mostly wants the first that is able.
+    """
+
+    def __init__(self, models: Iterable[Model], test: Callable[[Model], object]) -> None:
+        self._models, self._test = {model.id: model for model in models}, test
+        self._known: dict[object, bool] = {}
+
+    def __contains__(self, id: object) -> bool:
+        if id not in self._known:
+            model = self._models.get(id) if isinstance(id, str) else None
+            self._known[id] = bool(model and self._test(model))
+        return self._known[id]
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(self.__contains__, self._models)
+
+    def __bool__(self) -> bool:
+        return next(iter(self), None) is not None
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __getitem__(self, index: Any) -> Any:
+        return [id for id in self][index]  # noqa: C416 - `list` would ask for the length first
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
 
 
 @dataclass(frozen=True)
@@ -33,6 +66,8 @@ class Decision(Request[T]):
     standing: str = ""
     """Names a question that recurs, so that a person can give one answer for all of them."""
     _menus: dict[str, Sequence[Offer[T]]] = field(default_factory=dict, repr=False, compare=False)
+    _accepted: list[tuple[Answer, T]] = field(default_factory=list, repr=False, compare=False)
+    """The last legal answer, which a player checks before giving it."""
 
     def shown(self, model: str | None = None) -> Sequence[Offer[T]]:
         """The offers to a model, or the general ones, barred ones too."""
@@ -60,11 +95,14 @@ class Decision(Request[T]):
         return Answer(offers[0].key) if len(offers) == 1 and isinstance(offers[0], Option) else None
 
     def accept(self, answer: Answer) -> T:
+        if self._accepted and self._accepted[0][0] is answer:
+            return self._accepted[0][1]
         numbers = [answer.amount, answer.facing or 0, *(n for point in answer.path for n in point)]
         if not all(map(math.isfinite, numbers)):
             raise Refused("That is not a place on the table")
         if offer := self.offer(answer.offer, answer.model):
-            return offer.accept(answer)
+            self._accepted[:] = [(answer, value := offer.accept(answer))]
+            return value
         if answer.model in self.models or answer.model is None:
             for offer in self.shown(answer.model):
                 if offer.key == answer.offer:

@@ -42,7 +42,7 @@ class Tally:
 
     @property
     def total(self) -> int:
-        return sum(modifier.value for modifier in self.modifiers)
+        return sum([modifier.value for modifier in self.modifiers]) if self.modifiers else 0
 
     @property
     def reasons(self) -> list[str]:

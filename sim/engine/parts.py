@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import dist
 from typing import Any, Self
 
 from sim.engine.saved import saved
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.outline import Outline
-from sim.geometry.plane import Point, Pose, tidy
+from sim.geometry.plane import EPS, Point, Pose, tidy
 from sim.geometry.prisms import Prism
 
 ON_TABLE, RESERVE, CASUALTY, ESCAPED = "table", "reserve", "casualty", "escaped"
@@ -45,7 +46,10 @@ class Piece(Part):
 
     def has(self, *marks: str) -> bool:
         """Whether it bears any of these marks."""
-        return not self.marks.keys().isdisjoint(marks)
+        for mark in marks:  # noqa: SIM110 - `any` takes three times as long
+            if mark in self.marks:
+                return True
+        return False
 
     def count(self, mark: str) -> int:
         return self.marks.get(mark, 0)
@@ -201,6 +205,17 @@ class Model(Piece):
 
     def within(self, distance: float, other: "Model") -> bool:
         return self.footprint.within(distance, other.footprint)
+
+    def near(self, distance: float, others: Iterable["Model"]) -> list["Model"]:
+        """Those of some models that are within a distance of this one."""
+        base = self.footprint
+        at, reach = base.at, distance + base.radius + EPS
+        return [
+            other
+            for other in others
+            if dist(at, other.at) <= reach + other.footprint.radius
+            and base.within(distance, other.footprint)
+        ]
 
 
 @saved("marker")

@@ -146,7 +146,12 @@ class Scenario:
 
     def rule(self, kind: type[R]) -> R:
         """The system or rule of this class, with its options. Its steps call this."""
-        return next(rule for rule in (self.system, *self.rules) if isinstance(rule, kind))
+        if isinstance(self.system, kind):
+            return self.system
+        for rule in self.rules:
+            if isinstance(rule, kind):
+                return rule
+        raise LookupError(f"{self.name} does not use {kind.__name__}")
 
     def starts_south(self, side: int) -> bool:
         return (side == 0) != self.swapped

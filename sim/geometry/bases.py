@@ -96,20 +96,25 @@ class Footprint:
     def gap(self, other: "Footprint") -> float:
         """Edge to edge; 0 when they touch or overlap."""
         if self.corners or other.corners:
-            return max(0.0, self.core.distance(other.core) - self.padding - other.padding)
-        return max(0.0, math.dist(self.at, other.at) - self.radius - other.radius)
+            gap = self.core.distance(other.core) - self.padding - other.padding
+        else:
+            gap = math.dist(self.at, other.at) - self.radius - other.radius
+        return gap if gap > 0 else 0.0
 
     def gaps_to(self, points: Floats) -> Floats:
         """From this edge to each of many points."""
         if self.corners:
             return np.asarray(shapely.distance(self.core, shapely.points(points)))
-        gaps: Floats = np.maximum(np.hypot(*(points - self.at).T) - self.radius, 0)
+        x, y = self.at
+        gaps: Floats = np.maximum(np.hypot(points[:, 0] - x, points[:, 1] - y) - self.radius, 0)
         return gaps
 
     def within(self, distance: float, other: "Footprint") -> bool:
         if math.dist(self.at, other.at) > distance + self.radius + other.radius + EPS:
             return False
-        return self.gap(other) <= distance + EPS
+        if self.corners or other.corners:
+            return self.gap(other) <= distance + EPS
+        return distance >= -EPS
 
     def overlaps(self, other: "Footprint") -> bool:
         if math.dist(self.at, other.at) >= self.radius + other.radius - EPS:
@@ -122,8 +127,12 @@ class Footprint:
 
     def touches(self, outline: Outline, distance: float = 0.0) -> bool:
         """Whether it is on an outline, or within `distance` of it."""
-        near = outline.near(self.at, self.radius + distance + EPS)
-        return near and self.within(distance, Footprint.of(outline))
+        apart, reach = math.dist(self.at, outline.centroid), self.radius + distance + EPS
+        if apart > outline.radius + reach or not outline.near(self.at, reach):
+            return False
+        return apart < outline.heart or self.core.distance(outline.polygon) - self.padding <= (
+            distance + EPS
+        )
 
     def margin(self, outline: Outline) -> float:
         """From this base to the edge of an outline that holds it; negative if it does not."""
@@ -153,8 +162,10 @@ class Footprint:
 
     def tape_to(self, other: "Footprint") -> tuple[Point, Point]:
         """The two ends of the shortest line from this edge to the other."""
-        (ax, ay), (bx, by) = shapely.get_coordinates(shapely.shortest_line(self.core, other.core))
-        start, end = (float(ax), float(ay)), (float(bx), float(by))
+        start, end = self.at, other.at
+        if self.corners or other.corners:
+            line = shapely.shortest_line(self.core, other.core)
+            start, end = map(tuple, shapely.get_coordinates(line).tolist())
         length = max(math.dist(start, end), self.padding + other.padding, EPS)
         return (
             between(start, end, self.padding / length),

@@ -1,48 +1,137 @@
-"""Many straight lines against many outlines at once."""
+"""Straight lines against outlines: many at once with NumPy, or one in plain floats.
+
+Where a function takes many points, one point may stand for all of them.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 
 from sim.geometry.outline import Outline
-from sim.geometry.plane import Floats
+from sim.geometry.plane import Floats, Point
+
+Points: TypeAlias = Floats | Point
+
+_COMPLEX = np.array((1, 1j))
 
 
-def rays(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+def rays(starts: Points, ends: Points) -> tuple[Floats, Floats]:
     """The direction and length of each line. One of no length has no direction."""
-    run = ends - starts
+    run = np.subtract(ends, starts)
     lengths = np.hypot(run[:, 0], run[:, 1])
     return run / np.maximum(lengths, 1e-12)[:, None], lengths
 
 
+def as_seen(marks: Floats, starts: Points, directions: Floats) -> np.ndarray:
+    """Where marks (rows of x, y, 1) lie from each ray (columns): so far ahead + 1j × to its left.
+
+    One product of matrices does what would take eight passes over the same cells.
+    """
+    turns = np.dot(directions, _COMPLEX).conj()
+    frames = np.array((turns, 1j * turns, -turns * np.dot(starts, _COMPLEX)))
+    seen: np.ndarray = np.dot(marks, frames.view(np.float64)).view(np.complex128)
+    return seen
+
+
+@lru_cache(maxsize=256)
+def _side_by_side(outlines: tuple[Outline, ...]) -> tuple[Floats, np.ndarray, np.ndarray]:
+    """Every corner as a mark, the corner that follows it, and its outline."""
+    sizes = np.array([len(outline.points) for outline in outlines])
+    ends = sizes.cumsum()
+    marks = np.ones((ends[-1], 3))
+    marks[:, :2] = np.concatenate([outline.ring[:-1] for outline in outlines])
+    following = np.arange(1, ends[-1] + 1)
+    following[ends - 1] -= sizes
+    return marks, following, np.arange(len(sizes)).repeat(sizes)
+
+
 def crossings(
-    outlines: Sequence[Outline], starts: Floats, directions: Floats
+    outlines: Sequence[Outline], starts: Points, directions: Floats
 ) -> tuple[np.ndarray, np.ndarray, Floats, Floats]:
     """Where endless lines cross edges: the line, the outline, how far along, +1 out or -1 in.
 
     A corner on a line counts as to its right, so ins and outs always pair up.
     """
-    ring = np.concatenate([outline.ring for outline in outlines])
-    last = np.cumsum([len(outline.ring) for outline in outlines]) - 1
-    dx, dy = directions[:, :1], directions[:, 1:]
-    left = dx * (ring[:, 1] - starts[:, 1:]) - dy * (ring[:, 0] - starts[:, :1])
-    side = left > 0
-    changes = side[:, :-1] != side[:, 1:]
-    changes[:, last[:-1]] = False  # The step from one ring to the next is no edge.
-    line, edge = np.nonzero(changes)
-    before, after = left[line, edge], left[line, edge + 1]
-    spot = ring[edge] + (ring[edge + 1] - ring[edge]) * (before / (before - after))[:, None]
-    far = ((spot - starts[line]) * directions[line]).sum(axis=1)
-    return line, np.searchsorted(last, edge), far, np.where(after > 0, 1.0, -1.0)
+    marks, following, owners = _side_by_side(tuple(outlines))
+    seen = as_seen(marks, starts, directions)
+    left = seen.imag > 0
+    cells = (left != left.take(following, 0)).ravel().nonzero()[0]
+    corner, line = np.divmod(cells, len(directions))
+    before, after = seen.take(cells), seen[following.take(corner), line]
+    across = after.imag - before.imag
+    return line, owners.take(corner), (after * before.conj()).imag / across, np.sign(across)
 
 
-def lengths_inside(outlines: Sequence[Outline], starts: Floats, ends: Floats) -> Floats:
+def lengths_inside(outlines: Sequence[Outline], starts: Points, ends: Points) -> Floats:
     """Inches of each line (rows) that lie inside each outline (columns)."""
-    shape = len(starts), len(outlines)
+    directions, lengths = rays(starts, ends)
+    shape = len(lengths), len(outlines)
     if not outlines:
         return np.zeros(shape)
-    directions, lengths = rays(starts, ends)
     line, outline, far, sign = crossings(outlines, starts, directions)
-    inches = sign * far.clip(0, lengths[line])
+    inches = sign * np.minimum(np.maximum(far, 0), lengths.take(line))
     total = np.bincount(line * shape[1] + outline, inches, shape[0] * shape[1])
-    return total.astype(np.float64).reshape(shape)
+    return total.astype(np.float64, copy=False).reshape(shape)
+
+
+def toll(
+    outlines: Sequence[Outline], rates: Floats, starts: Points, directions: Floats, lengths: Floats
+) -> Floats:
+    """For each line, the sum of its inches inside each outline times that outline's rate."""
+    line, outline, far, sign = crossings(outlines, starts, directions)
+    inches = sign * np.minimum(np.maximum(far, 0), lengths.take(line))
+    return np.bincount(line, inches * rates.take(outline), len(lengths)).astype(np.float64)
+
+
+def screened(outlines: Sequence[Outline], eyes: Floats, targets: Floats) -> np.ndarray:
+    """Whether an edge cuts the line from each of some points (rows) to each of others (columns)."""
+    if not outlines:
+        return np.zeros((len(eyes), len(targets)), dtype=bool)
+    marks, following, _ = _side_by_side(tuple(outlines))
+    starts = marks[:, :2]
+    ways = starts.take(following, 0) - starts
+    eye_sides, target_sides = (_left_of(starts, ways, points) for points in (eyes, targets))
+    # Only an edge with an eye on one side and a target on the other can come between them.
+    parts = eye_sides[:, :, None] != target_sides[:, None, :]
+    ex, ey, tx, ty = eyes[:, :1], eyes[:, 1:], targets[:, 0], targets[:, 1]
+    lines = np.array((ey - ty, tx - ex, ex * ty - ey * tx)).reshape(3, -1)
+    left = np.dot(marks, lines) > 0
+    cut: np.ndarray = (left != left.take(following, 0)) & parts.reshape(left.shape)
+    return cut.any(axis=0).reshape(len(eyes), len(targets))
+
+
+def _left_of(starts: Floats, ways: Floats, points: Floats) -> np.ndarray:
+    normals = ways[:, ::-1] * (-1, 1)
+    left: np.ndarray = np.dot(normals, points.T) > (normals * starts).sum(axis=1)[:, None]
+    return left
+
+
+def cuts(outline: Outline, start: Point, way: Point, length: float) -> list[tuple[float, int]]:
+    """`crossings` for one line, or none if its first `length` inches cannot meet the outline."""
+    (x, y), (dx, dy), radius = start, way, outline.radius
+    cx, cy = outline.centroid
+    cx, cy = cx - x, cy - y
+    if abs(dx * cy - dy * cx) > radius or not -radius <= dx * cx + dy * cy <= length + radius:
+        return []
+    found = []
+    ax, ay = outline.points[-1]
+    before = dx * (ay - y) - dy * (ax - x)
+    for bx, by in outline.points:
+        after = dx * (by - y) - dy * (bx - x)
+        if (before > 0) is not (after > 0):
+            share = before / (before - after)
+            far = dx * (ax + (bx - ax) * share - x) + dy * (ay + (by - ay) * share - y)
+            found.append((far, 1 if after > 0 else -1))
+        ax, ay, before = bx, by, after
+    return found
+
+
+def length_inside(outline: Outline, start: Point, way: Point, length: float) -> float:
+    """`lengths_inside` for one line and one outline."""
+    inches = 0.0
+    for far, sign in cuts(outline, start, way, length):
+        if far > 0:
+            inches += sign * (far if far < length else length)
+    return inches

@@ -1,17 +1,21 @@
 """The table as one mover meets it: what slows it and what stops it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from sim.geometry.bases import Footprint
-from sim.geometry.crossings import crossings, lengths_inside, rays
+from sim.geometry.crossings import Points, as_seen, crossings, cuts, length_inside, rays, toll
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Floats, Path, Point, Size, between
+from sim.geometry.plane import EPS, Floats, Path, Point, Size, between, ray
+
+_ENDLESS = 1e9
+_ASKEW = 1e-7
+"""A ray that closes on a wall by less than this, for each inch, runs beside it."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,10 @@ class Solid:
 
 @dataclass(frozen=True)
 class Ground:
-    """All lengths are for the mover's centre, which stays `margin` from the table edge."""
+    """All lengths are for the mover's centre, which stays `margin` from the table edge.
+
+    One path is measured in plain floats, since a call into NumPy costs more than the sums.
+    """
 
     table: Size
     margin: float
@@ -50,45 +57,103 @@ class Ground:
         ]
         return Ground(self.table, self.margin, slow, solids)
 
-    def effort(self, starts: Floats, ends: Floats) -> Floats:
-        """What each straight line costs, whatever stands in its way."""
-        run = ends - starts
-        inches: Floats = np.hypot(run[:, 0], run[:, 1])
-        if self.slow:
-            inside = lengths_inside([s.outline for s in self.slow], starts, ends)
-            inches += inside @ np.array([s.cost - 1 for s in self.slow])
-        return inches
-
-    def costs(self, starts: Floats, ends: Floats) -> Floats:
-        """What each straight line costs; infinite if it is blocked."""
-        directions, lengths = rays(starts, ends)
-        blocked = self.clear_run(starts, directions) < lengths - EPS
-        return np.where(blocked, np.inf, self.effort(starts, ends))
+    # One path
 
     def cost(self, path: Path) -> float:
-        points = np.array(path, dtype=np.float64)
-        return float(self.costs(points[:-1], points[1:]).sum()) if len(path) > 1 else 0.0
-
-    def advance(self, starts: Floats, directions: Floats, budgets: Floats | float) -> Floats:
-        """How far along each ray its budget carries the mover."""
-        far = np.full(len(starts), budgets, dtype=np.float64)
-        if self.slow:
-            line, zone, at, sign = crossings([s.outline for s in self.slow], starts, directions)
-            if len(line):
-                extra = np.array([s.cost - 1 for s in self.slow])[zone] * -sign
-                far = _spend(far, line, np.maximum(at, 0), extra)
-        return np.minimum(far, self.clear_run(starts, directions))
+        """What a path costs; infinite if it is blocked."""
+        total = 0.0
+        for start, end in pairwise(path):
+            way, length = ray(start, end)
+            if self.run(start, way, length) < length - EPS:
+                return math.inf
+            total += self.effort(start, way, length)
+        return total
 
     def clip(self, path: Path, budget: float) -> Path:
         """As much of a path as the budget pays for, stopping short of anything in the way."""
         for leg, (start, end) in enumerate(pairwise(path), 1):
-            origin, goal = np.array([start]), np.array([end])
-            direction, length = rays(origin, goal)
-            far = float(self.advance(origin, direction, max(budget, 0))[0])
-            if far < length[0] - EPS / 10:
-                return (*path[:leg], between(start, end, far / float(length[0])))
-            budget -= float(self.effort(origin, goal)[0])
+            way, length = ray(start, end)
+            far = self.run(start, way, min(length, self._paid(start, way, max(budget, 0))))
+            if far < length - EPS / 10:
+                return (*path[:leg], between(start, end, far / length))
+            budget -= self.effort(start, way, length)
         return path
+
+    def run(self, start: Point, way: Point, far: float) -> float:
+        """`clear_run` for one ray, as far as `far`."""
+        (x, y), (dx, dy) = start, way
+        for at, speed, side in ((x, dx, self.table[0]), (y, dy, self.table[1])):
+            if abs(speed) > _ASKEW:
+                far = min(far, ((side - self.margin if speed > 0 else self.margin) - at) / speed)
+        for solid in self.solids:
+            base, keep = solid.footprint, solid.keep
+            cx, cy, radius = base.at[0] - x, base.at[1] - y, base.radius + keep
+            ahead, aside = cx * dx + cy * dy, abs(cx * dy - cy * dx)
+            if aside > radius or not -radius <= ahead <= far + radius:
+                continue
+            if not base.corners:
+                far = min(far, _into_circle(ahead, aside, radius))
+                continue
+            for wx, wy, ux, uy, length in base.corners.sides:
+                cx, cy = wx - x, wy - y
+                if (aside := abs(cx * dy - cy * dx)) < keep:
+                    far = min(far, _into_circle(cx * dx + cy * dy, aside, keep))
+                closing, height = dy * ux - dx * uy, cy * ux - cx * uy
+                if closing > _ASKEW and height >= -EPS:
+                    entry = (height - keep) / closing if height > keep else 0.0
+                    if (
+                        entry < far
+                        and 0 <= (dx * entry - cx) * ux + (dy * entry - cy) * uy <= length
+                    ):
+                        far = entry
+        return max(far, 0.0)
+
+    def effort(self, start: Point, way: Point, length: float) -> float:
+        """What a straight line costs, whatever stands in its way."""
+        inches = length
+        for slow in self.slow:
+            inches += (slow.cost - 1) * length_inside(slow.outline, start, way, length)
+        return inches
+
+    def _paid(self, start: Point, way: Point, budget: float) -> float:
+        changes = [
+            (0, max(far, 0.0), sign * (slow.cost - 1))
+            for slow in self.slow
+            for far, sign in cuts(slow.outline, start, way, budget)
+        ]
+        return _spend([budget], changes)[0]
+
+    # Many lines
+
+    def delay(self, starts: Points, directions: Floats, lengths: Floats) -> Floats:
+        """What slow ground adds to each straight line, whatever stands in its way."""
+        if not self.slow:
+            return np.zeros(len(lengths))
+        return toll(*self._rates, starts, directions, lengths)
+
+    def costs(self, starts: Points, ends: Points) -> Floats:
+        """What each straight line costs; infinite if it is blocked."""
+        directions, lengths = rays(starts, ends)
+        costs = lengths + self.delay(starts, directions, lengths)
+        costs[self.clear_run(starts, directions) < lengths - EPS] = np.inf
+        return costs
+
+    def advance(self, starts: Points, directions: Floats, budgets: Floats | float) -> Floats:
+        """How far along each ray its budget carries the mover."""
+        far = np.zeros(len(directions)) + budgets
+        if self.slow:
+            outlines, rates = self._rates
+            line, zone, at, sign = crossings(outlines, starts, directions)
+            met = (at <= far.take(line)).nonzero()[0]
+            if len(met):
+                columns = line, np.maximum(at, 0), rates.take(zone) * sign
+                changes = zip(*(column.take(met).tolist() for column in columns), strict=True)
+                far = np.array(_spend(far.tolist(), changes))
+        if not self.solids and isinstance(starts, tuple):
+            (x, y), (width, depth) = starts, self.table
+            if min(x, y, width - x, depth - y) - self.margin > far.max(initial=0):
+                return far
+        return np.minimum(far, self.clear_run(starts, directions))
 
     def obstacle(self, path: Path) -> str:
         """The name of what blocks a blocked path."""
@@ -98,59 +163,90 @@ class Ground:
                 return solid.name
         return "the table edge"
 
-    def clear_run(self, starts: Floats, directions: Floats) -> Floats:
+    def clear_run(self, starts: Points, directions: Floats) -> Floats:
         """How far each ray goes before it meets a solid or the table edge.
 
         Only heading into a solid counts, so a mover that touches one can always leave it.
         """
-        limits = np.where(directions > 0, np.subtract(self.table, self.margin), self.margin)
-        moving = np.abs(directions) > 1e-7
-        runs = np.divide(limits - starts, directions, out=np.full(starts.shape, 1e9), where=moving)
-        far: Floats = np.maximum(runs.min(axis=1), 0)
-        circles, walls = self._barriers
-        x, y, dx, dy = starts[:, :1], starts[:, 1:], directions[:, :1], directions[:, 1:]
-        if len(circles):
-            cx, cy, radius = circles[:, 0] - x, circles[:, 1] - y, circles[:, 2]
-            ahead, aside = cx * dx + cy * dy, np.abs(cx * dy - cy * dx)
-            entry = ahead - np.sqrt(np.maximum(radius * radius - aside * aside, 0))
-            hits = (ahead > EPS) & (aside < radius - EPS / 2)
-            far = np.minimum(far, np.where(hits, np.maximum(entry, 0), 1e9).min(axis=1))
-        if len(walls):
-            wx, wy, ux, uy, length, keep = walls.T
-            closing = dy * ux - dx * uy
-            height = (x - wx) * uy - (y - wy) * ux
-            entry = np.maximum(height - keep, 0) / np.maximum(closing, 1e-7)
-            spot = (x - wx + dx * entry) * ux + (y - wy + dy * entry) * uy
-            hits = (closing > 1e-7) & (height >= -EPS) & (spot >= 0) & (spot <= length)
-            far = np.minimum(far, np.where(hits, entry, 1e9).min(axis=1))
-        return far
+        limits = (directions > 0) * np.subtract(self.table, 2 * self.margin) + self.margin
+        runs = np.empty(directions.shape)
+        runs.fill(_ENDLESS)
+        np.divide(limits - starts, directions, out=runs, where=np.abs(directions) > _ASKEW)
+        far: Floats = np.minimum(runs[:, 0], runs[:, 1])
+        if self.solids:
+            marks, radii, walls = self._barriers
+            seen = as_seen(marks, starts, directions)
+            circles = seen[: len(radii)]
+            hits = (np.abs(circles.imag) < radii - EPS / 2) & (circles.real > EPS)
+            if len(cells := hits.ravel().nonzero()[0]):
+                circle, line = np.divmod(cells, len(far))
+                centre = circles.take(cells)
+                entry = centre.real - np.sqrt(radii.take(circle) ** 2 - centre.imag**2)
+                np.minimum.at(far, line, entry)
+            if len(walls):
+                # A wall is met only by a ray that passes between its ends, give or take `keep`.
+                first, along = seen[: len(walls)], seen[len(radii) :]
+                keep, length = walls[:, :1], walls[:, 1:]
+                hits = (along.imag < -_ASKEW) & (first.imag >= -keep)
+                hits &= first.imag + along.imag * length <= keep
+                if len(cells := hits.ravel().nonzero()[0]):
+                    wall, line = np.divmod(cells, len(far))
+                    way = along.take(cells)
+                    start = -first.take(cells) * way.conj()  # Along the wall, and to its left.
+                    entry = np.minimum(start.imag + keep.take(wall), 0) / way.imag
+                    spot = start.real + entry * way.real
+                    met = (start.imag <= EPS) & (spot >= 0) & (spot <= length.take(wall))
+                    np.minimum.at(far, line[met], entry[met])
+        return np.maximum(far, 0)
 
     @cached_property
-    def _barriers(self) -> tuple[Floats, Floats]:
-        """Each solid grown by its `keep`: a circle at every corner and a wall along every edge."""
-        circles: list[tuple[float, float, float]] = []
-        walls = [np.empty((0, 6))]
-        for solid in self.solids:
-            if corners := solid.footprint.corners:
-                circles += [(x, y, solid.keep) for x, y in corners.points]
-                walls.append(np.insert(corners.edges, 5, solid.keep, axis=1))
-            else:
-                circles.append((*solid.footprint.at, solid.footprint.radius + solid.keep))
-        return np.array(circles, dtype=np.float64), np.concatenate(walls)
+    def _rates(self) -> tuple[tuple[Outline, ...], Floats]:
+        return tuple(s.outline for s in self.slow), np.array([s.cost - 1.0 for s in self.slow])
+
+    @cached_property
+    def _barriers(self) -> tuple[Floats, Floats, Floats]:
+        """Each solid grown by its `keep`: a circle at every corner and a wall along every edge.
+
+        The marks are the corners, the centres of round solids, and then each wall's direction.
+        Circles have a radius, and walls their `keep` and length.
+        """
+        edged = [_walls(s.footprint.corners, s.keep) for s in self.solids if s.footprint.corners]
+        rounds = [
+            (*s.footprint.at, 1.0, s.footprint.radius + s.keep)
+            for s in self.solids
+            if not s.footprint.corners
+        ]
+        circles = np.array(rounds).reshape(-1, 4)
+        if not edged:
+            return circles[:, :3].copy(), circles[:, 3:], _NO_WALLS
+        walls = np.concatenate(edged)
+        marks = np.concatenate((walls[:, :3], circles[:, :3], walls[:, 5:]))
+        return marks, np.concatenate((walls[:, 3:4], circles[:, 3:])), walls[:, 3:5]
 
 
-def _spend(budgets: Floats, line: np.ndarray, at: Floats, extra: Floats) -> Floats:
-    """Walk each ray until its budget is gone; its cost per inch changes by `extra` at `at`."""
-    far, left = budgets.tolist(), budgets.tolist()
-    order = np.lexsort((-extra, at, line))
-    current, here, rate = -1, 0.0, 1.0
-    for ray, spot, change in zip(
-        line[order].tolist(), at[order].tolist(), extra[order].tolist(), strict=True
-    ):
-        if ray != current:
-            current, here, rate = ray, 0.0, 1.0
-        if spot <= far[ray]:
-            left[ray] -= (spot - here) * rate
-            here, rate = spot, rate + change
-            far[ray] = here + max(left[ray], 0) / max(rate, 1.0)
-    return np.array(far, dtype=np.float64)
+_NO_WALLS = np.empty((0, 2))
+
+
+@lru_cache(maxsize=256)
+def _walls(outline: Outline, keep: float) -> Floats:
+    """One row an edge: its start as a mark, `keep`, its length, and its direction as a mark."""
+    return np.array([(x, y, 1, keep, length, ux, uy, 0) for x, y, ux, uy, length in outline.sides])
+
+
+def _into_circle(ahead: float, aside: float, radius: float) -> float:
+    if ahead > EPS and aside < radius - EPS / 2:
+        return ahead - math.sqrt(radius * radius - aside * aside)
+    return _ENDLESS
+
+
+def _spend(budgets: list[float], changes: Iterable[tuple[int, float, float]]) -> list[float]:
+    """Walk each ray until its budget is gone. A change is a ray, a spot, and what it eases by."""
+    far, current, here, rate, left = budgets.copy(), -1, 0.0, 1.0, 0.0
+    for line, spot, eased in sorted(changes):
+        if line != current:
+            current, here, rate, left = line, 0.0, 1.0, budgets[line]
+        if spot <= far[line]:
+            left -= (spot - here) * rate
+            here, rate = spot, rate - eased
+            far[line] = here + (left if left > 0 else 0.0) / (rate if rate > 1 else 1.0)
+    return far

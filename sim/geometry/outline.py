@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -19,12 +20,15 @@ class Outline:
 
     points: tuple[Point, ...]
 
+    def __hash__(self) -> int:
+        return hash(self.points[0])  # Enough to tell outlines apart, and caches ask often.
+
     @classmethod
     def of(cls, points: Iterable[Point]) -> "Outline":
         given = [(float(x), float(y)) for x, y in points]
         following = given[1:] + given[:1]
         corners = [p for p, q in zip(given, following, strict=True) if math.dist(p, q) > EPS / 100]
-        if len(corners) >= 3 and not shapely.LinearRing(corners).is_ccw:
+        if sum(ax * by - ay * bx for (ax, ay), (bx, by) in pairwise(corners + corners[:1])) < 0:
             corners.reverse()
         return cls(tuple(corners))
 
@@ -50,6 +54,12 @@ class Outline:
         edges[:, 4] = np.hypot(run[:, 0], run[:, 1])
         edges[:, 2:4] = run / edges[:, 4:]
         return edges
+
+    @cached_property
+    def sides(self) -> list[list[float]]:
+        """`edges` as plain floats, for one line or point at a time."""
+        sides: list[list[float]] = self.edges.tolist()
+        return sides
 
     @cached_property
     def polygon(self) -> Polygon:
@@ -92,25 +102,32 @@ class Outline:
         x, y = point
         return west - distance <= x <= east + distance and south - distance <= y <= north + distance
 
+    def in_box(self, west: float, south: float, east: float, north: float) -> bool:
+        """Whether its bounds reach into a box."""
+        left, bottom, right, top = self.bounds
+        return left <= east and right >= west and bottom <= north and top >= south
+
     def holds(self, point: Point) -> bool:
-        if not self.near(point, 0) or math.dist(point, self.centroid) > self.radius + EPS:
+        apart = math.dist(point, self.centroid)
+        if apart > self.radius + EPS or not self.near(point, 0):
             return False
-        return bool(shapely.intersects_xy(self.polygon, *point))
+        return apart < vars(self).get("heart", 0) or bool(
+            shapely.intersects_xy(self.polygon, *point)
+        )
 
     def nearest(self, point: Point) -> Point:
         """The nearest point on the edge."""
-        starts, ways, lengths = self._complex_edges
-        offset = complex(*point) - starts
-        offset -= ways * np.minimum(np.maximum((offset / ways).real, 0), lengths)
-        shortest = complex(offset[np.abs(offset).argmin()])
-        return point[0] - shortest.real, point[1] - shortest.imag
-
-    @cached_property
-    def _complex_edges(self) -> tuple[np.ndarray, np.ndarray, Floats]:
-        """Starts, directions and lengths. Complex numbers halve the calls into NumPy."""
-        corners = self.ring[:, 0] + 1j * self.ring[:, 1]
-        run = corners[1:] - corners[:-1]
-        return corners[:-1], run / np.abs(run), np.abs(run)
+        px, py = point
+        least, found = math.inf, point
+        for x, y, ux, uy, length in self.sides:
+            far = (px - x) * ux + (py - y) * uy
+            if far > 0:
+                if far >= length:  # The next side starts at that corner.
+                    continue
+                x, y = x + ux * far, y + uy * far
+            if (square := (px - x) * (px - x) + (py - y) * (py - y)) < least:
+                least, found = square, (x, y)
+        return found
 
     def depth(self, point: Point) -> float:
         """How far inside a point lies; negative outside."""

@@ -42,18 +42,26 @@ def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
+def ray(start: Point, end: Point) -> tuple[Point, float]:
+    """The direction and length of a line. One of no length has no direction."""
+    dx, dy = float(end[0] - start[0]), float(end[1] - start[1])
+    length = math.hypot(dx, dy)
+    return ((dx / length, dy / length) if length > 1e-12 else (0.0, 0.0)), length
+
+
 def fan(bearings: Floats) -> Floats:
     """A unit vector for each bearing."""
-    angles = np.radians(bearings)
-    return np.column_stack((np.sin(angles), np.cos(angles)))
+    angles, ways = np.radians(bearings), np.empty((len(bearings), 2))
+    ways[:, 0], ways[:, 1] = np.sin(angles), np.cos(angles)
+    return ways
 
 
 def off_line(point: Point, start: Point, end: Point) -> float:
     """How far a point is from the segment between two others."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     px, py = point[0] - start[0], point[1] - start[1]
-    square = dx * dx + dy * dy
-    share = min(1.0, max(0.0, (px * dx + py * dy) / square)) if square else 0.0
+    ahead, square = px * dx + py * dy, dx * dx + dy * dy
+    share = 0.0 if ahead <= 0 else 1.0 if ahead >= square else ahead / square
     return math.hypot(px - dx * share, py - dy * share)
 
 

@@ -1,13 +1,14 @@
 """Cheapest routes from one spot: round solids, and round slow ground where that pays."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from sim.geometry.ground import Ground
+from sim.geometry.ground import Ground, Solid
+from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Floats, Path, Point, fan
 
 MOST_BENDS = 120
@@ -39,9 +40,40 @@ class Routes:
         if math.isinf(totals[bend]):
             return None
         bends, _, previous = self._tree
-        path = [end]
+        return (*self._back_from(bend, bends, previous), end)
+
+    def to_any(self, ends: Floats) -> Path | None:
+        """The cheapest route to any of these points, if one is within the budget.
+
+        This is A*, which looks at few of the bends that `to` would.
+        """
+        bends = self._bends()
+        to_go = np.hypot(bends[:, :1] - ends[:, 0], bends[:, 1:] - ends[:, 1]).min(axis=1)
+        useful = np.hypot(*(bends - self.start).T) + to_go <= self.budget
+        if not useful[0]:
+            return None
+        points, first_end = np.concatenate((bends[useful], ends)), int(useful.sum())
+        to_go = np.concatenate((to_go[useful], np.zeros(len(ends))))
+        spent, previous = np.full(len(points), np.inf), np.zeros(len(points), dtype=np.intp)
+        waiting, most = np.ones(len(points), dtype=bool), self.budget + EPS
+        spent[0] = bend = 0
+        while bend < first_end:
+            waiting[bend] = False
+            least = spent[bend] + np.hypot(*(points - points[bend]).T)
+            open_ = (waiting & (least < spent - EPS) & (least + to_go <= most)).nonzero()[0]
+            if len(open_):
+                totals = spent[bend] + self.ground.costs(points[bend], points[open_])
+                better = totals < spent[open_] - EPS
+                spent[open_[better]], previous[open_[better]] = totals[better], bend
+            hopes = np.where(waiting, spent + to_go, np.inf)
+            if hopes[bend := int(hopes.argmin())] > most:
+                return None
+        return self._back_from(bend, points, previous)
+
+    def _back_from(self, bend: int, points: Floats, previous: np.ndarray) -> Path:
+        path = []
         while bend:
-            path.append((float(bends[bend, 0]), float(bends[bend, 1])))
+            path.append((float(points[bend, 0]), float(points[bend, 1])))
             bend = int(previous[bend])
         return (self.start, *reversed(path))
 
@@ -92,28 +124,39 @@ class Routes:
             least = spent[bend] + np.hypot(*(bends - bends[bend]).T)
             open_ = np.nonzero(waiting & (least < np.minimum(spent - EPS, self.budget)))[0]
             if len(open_):
-                starts = np.broadcast_to(bends[bend], (len(open_), 2))
-                totals = spent[bend] + self.ground.costs(starts, bends[open_])
+                totals = spent[bend] + self.ground.costs(bends[bend], bends[open_])
                 better = totals < spent[open_] - EPS
                 spent[open_[better]], previous[open_[better]] = totals[better], bend
         reached = ~waiting
         return bends[reached], spent[reached], (np.cumsum(reached) - 1)[previous[reached]]
 
     def _bends(self) -> Floats:
-        def in_range(rings: list[BaseGeometry]) -> Floats:
-            points = shapely.get_coordinates(np.array(rings, dtype=object))
+        def in_range(rings: list[Floats]) -> Floats:
+            points = np.concatenate(rings) if rings else np.empty((0, 2))
             near: Floats = points[np.hypot(*(points - self.start).T) < self.budget]
             return near
 
-        # Chords of these rings stay outside the solid, so a route can follow one round.
-        hard = in_range(
-            [
-                s.footprint.core.buffer((s.footprint.padding + s.keep) * 1.045 + 1e-3, 4)
-                for s in self.ground.solids
-            ]
-        )
-        soft = in_range(
-            [s.outline.polygon.buffer(1e-3, join_style="mitre") for s in self.ground.slow]
-        )
+        hard = in_range([_round_solid(solid) for solid in self.ground.solids])
+        soft = in_range([_round_slow(slow.outline) for slow in self.ground.slow])
         stride = math.ceil(len(soft) / max(MOST_BENDS - len(hard), MOST_BENDS // 3)) or 1
         return np.concatenate(([self.start], hard, soft[::stride]))
+
+
+_RING = fan(np.arange(90, 450, 22.5))
+
+
+def _round_solid(solid: Solid) -> Floats:
+    """Chords of this ring stay outside the solid, so a route can follow it round."""
+    base = solid.footprint
+    distance = (base.padding + solid.keep) * 1.045 + 1e-3
+    return _round_corners(base.corners, distance) if base.corners else base.at + _RING * distance
+
+
+@lru_cache(maxsize=256)
+def _round_corners(outline: Outline, distance: float) -> Floats:
+    return shapely.get_coordinates(outline.polygon.buffer(distance, 4))
+
+
+@lru_cache(maxsize=64)
+def _round_slow(outline: Outline) -> Floats:
+    return shapely.get_coordinates(outline.polygon.buffer(1e-3, join_style="mitre"))

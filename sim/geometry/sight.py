@@ -1,6 +1,5 @@
 """Lines of sight between two bases, past outlines that block them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +8,9 @@ import numpy as np
 from sim.geometry.bases import Footprint
 from sim.geometry.crossings import lengths_inside
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Floats, Point, bearing_to, fan, off_line
+from sim.geometry.plane import EPS, Point, along, bearing_to, off_line, ray
 
-_ACROSS = np.array((0.0, -30, 30, -90, 90))
+_ACROSS = 0, -30, 30, -90, 90
 """Five evenly spaced points across the half of a base that faces the other."""
 
 
@@ -31,37 +30,66 @@ def view(viewer: Footprint, target: Footprint, blockers: Sequence[Outline]) -> V
         return View(seen.clear, (seen.line[1], seen.line[0]), seen.blocker)
     centres = viewer.at, target.at
     width = max(viewer.radius, target.radius)
-    near = []
+    way, length = ray(*centres)
+    (x, y), (dx, dy), near = viewer.at, way, []
     for n, blocker in enumerate(blockers):
-        aside = off_line(blocker.centroid, *centres)
-        if aside < blocker.radius + width:
-            near.append(n)
-            ends_outside = all(math.dist(blocker.centroid, c) > blocker.heart for c in centres)
-            if aside < blocker.heart - width - EPS and ends_outside:
+        (cx, cy), reach = blocker.centroid, blocker.radius + width
+        if abs(dx * (cy - y) - dy * (cx - x)) < reach and off_line((cx, cy), *centres) < reach:
+            ends = viewer.radius, length - target.radius
+            if (blocks := _across_lane(blocker, viewer.at, way, length, width, ends)) is None:
+                near.append(n)
+            elif blocks:
                 return View(0.0, centres, n)
     if not near:
         return View(1.0, centres)
     outlines = [blockers[n] for n in near]
     eyes, marks = _rim(viewer, target.at, outlines), _rim(target, viewer.at, outlines)
-    starts, ends = np.repeat(eyes, len(marks), axis=0), np.tile(marks, (len(eyes), 1))
-    inside = lengths_inside(outlines, starts, ends)
-    clear = inside.sum(axis=1) <= 10 * EPS
-    blocker_index = None if clear.all() else near[int(inside.sum(axis=0).argmax())]
-    if not clear.any():
+    starts, stops = np.array(eyes).repeat(len(marks), 0), np.array(marks * len(eyes))
+    inside = lengths_inside(outlines, starts, stops)
+    clear = (inside.sum(axis=1) <= 10 * EPS).tolist()
+    blocker_index = None if all(clear) else near[int(inside.sum(axis=0).argmax())]
+    if not any(clear):
         return View(0.0, centres, blocker_index)
-    best = int(clear.argmax())
-    line = tuple(starts[best].tolist()), tuple(ends[best].tolist())
-    return View(float(clear.mean()), line, blocker_index)
+    eye, mark = divmod(clear.index(True), len(marks))
+    return View(sum(clear) / len(clear), (eyes[eye], marks[mark]), blocker_index)
 
 
-def _rim(base: Footprint, towards: Point, outlines: Sequence[Outline]) -> Floats:
+def _across_lane(
+    blocker: Outline, start: Point, way: Point, length: float, width: float, ends: Point
+) -> bool | None:
+    """Settle the common cases from the lane that holds both bases and every line between them.
+
+    True if the blocker's edge runs right across the lane, between the `ends` of the two bases.
+    False if it stays out of the lane. None if the lines must be tried.
+    """
+    (x, y), (dx, dy), (first, last) = start, way, ends
+    width += EPS
+    lefts = [dx * (py - y) - dy * (px - x) for px, py in blocker.points]
+    most, least = max(lefts), min(lefts)
+    if least > width or most < -width:
+        return False
+    aheads = [dx * (px - x) + dy * (py - y) for px, py in blocker.points]
+    if most > width and least < -width:
+        begin, bank, between = lefts.index(most), 1, False
+        for n in range(begin - len(lefts), begin + 1):  # From the far left, round and back to it.
+            left, here = lefts[n] * bank, first < aheads[n] < last
+            between = here and (between or left > width)
+            if left < -width:
+                if between:
+                    return True
+                bank, between = -bank, here
+    return False if length and (max(aheads) < -width or min(aheads) > length + width) else None
+
+
+def _rim(base: Footprint, towards: Point, outlines: Sequence[Outline]) -> list[Point]:
     """Points on the facing rim, and where the base meets a blocker's edge, to see out from."""
-    points: Floats = base.at + fan(bearing_to(base.at, towards) + _ACROSS) * base.radius
+    bearing = bearing_to(base.at, towards)
+    points = [along(base.at, bearing + turn, base.radius) for turn in _ACROSS]
     if base.corners:
-        points = np.array([base.corners.nearest((x, y)) for x, y in points.tolist()])
+        points = [base.corners.nearest(point) for point in points]
     for outline in outlines:
         if outline.near(base.at, base.radius + EPS):
             edge = outline.nearest(base.at)
             if base.within(0, Footprint(edge, 0)):
-                points = np.vstack((points, edge))
+                points.append(edge)
     return points

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
 from sim.engine.errors import BadInput
@@ -54,16 +56,30 @@ class Road:
     def gate(self, depth: float) -> Outline:
         return Outline.box(self.west, self.y - depth, self.east, self.y + depth)
 
+    @cached_property
+    def mouth(self) -> Footprint:
+        return Footprint.of(self.gate(0.1))
+
+    @cached_property
+    def way_off(self) -> BaseGeometry:
+        """Where a dragged model may be let go: at the road's end, or off the table past it."""
+        far = self.y + (12 if self.y else -12)
+        beyond = shapely.box(self.west - 1, min(far, self.y), self.east + 1, max(far, self.y))
+        return self.gate(1.0).polygon | beyond
+
     def distance(self, at: Point) -> float:
-        return math.hypot(max(self.west - at[0], at[0] - self.east, 0), at[1] - self.y)
+        x, y = at
+        aside = self.west - x if x < self.west else x - self.east if x > self.east else 0.0
+        return math.hypot(aside, y - self.y)
 
 
 def find_road(scenario: Scenario, south: bool) -> Road | None:
     y = 0.0 if south else scenario.table[1]
     for piece in scenario.terrain:
-        xs = [x for x, py in piece.shape.points if abs(py - y) < 1e-4]
-        if piece.kind == "road" and len(xs) >= 2:
-            return Road(piece, min(xs), max(xs), y)
+        if piece.kind == "road":
+            xs = [x for x, py in piece.shape.points if abs(py - y) < 1e-4]
+            if len(xs) >= 2:
+                return Road(piece, min(xs), max(xs), y)
     return None
 
 
@@ -76,7 +92,7 @@ def road(battle: Battle, side: int) -> Road:
 
 
 def escaped(battle: Battle, side: int) -> int:
-    return sum(model.where == ESCAPED for model in battle.force(side))
+    return [model.side for model in battle.models.values() if model.where == ESCAPED].count(side)
 
 
 @dataclass(frozen=True)
@@ -164,7 +180,7 @@ class TaintedCopse(Rule):
                     "Escape",
                     Escape(model.id, path),
                     hint="drag off the road",
-                    spot=exit_.gate(1.0).polygon | _beyond(exit_),
+                    spot=exit_.way_off,
                     explain=lambda preview=preview: preview,  # type: ignore[misc]
                 )
                 return
@@ -194,12 +210,15 @@ class TaintedCopse(Rule):
 
     def _race(self, battle: Battle, side: int) -> tuple[float, Sequence[Model]]:
         """In how many turns a side could win by escaping, and its models, soonest out first."""
-        exit_, models = road(battle, 1 - side), battle.side(side)
+        return battle.for_now(("race", side), lambda: self._time_race(battle, side))
+
+    def _time_race(self, battle: Battle, side: int) -> tuple[float, Sequence[Model]]:
+        exit_, models, slow = road(battle, 1 - side), battle.side(side), Special.NO_RUNNING
 
         def turns(model: Model) -> float:
             profile = warrior(model)
-            speed = profile.stats.m * (1 if Special.NO_RUNNING in profile.specials else 1.6)
-            return exit_.distance(model.at) / max(speed, 0.1) + (not standing(model))
+            speed = profile.stats.m * (1 if slow in profile.specials else 1.6)
+            return exit_.distance(model.at) / (speed or 0.1) + (not standing(model))
 
         times = sorted((turns(model), n) for n, model in enumerate(models))
         short = max(1, self.needed(battle, side) - escaped(battle, side))
@@ -218,14 +237,18 @@ class TaintedCopse(Rule):
         exit_, home = road(battle, 1 - model.side), road(battle, model.side)
         team = runners if ours <= theirs + 0.5 else runners[: short + SPARE_RUNNERS]
         wanted = ours <= theirs + LONG_SHOT and any(runner.id == model.id for runner in team)
-        past = all(exit_.distance(e.at) > exit_.distance(model.at) + 8 for e in enemies)
-        guards = [enemy for enemy in enemies if exit_.distance(enemy.at) < GUARDING]
+        posts = battle.for_now(
+            ("posts", model.side), lambda: [(exit_.distance(e.at), e) for e in enemies]
+        )
+        behind = exit_.distance(model.at) + 8
+        past = all(far > behind for far, _ in posts)
+        guards = [enemy for far, enemy in posts if far < GUARDING]
         mass = battle.clock.round > 2 and len(guards) > 0.6 * len(battle.force(1 - model.side))
         if mass and not past:  # Runners who trickle into a whole warband are picked off.
             quarry = min(guards, key=lambda enemy: round(model.gap(enemy), 9))
             yield Goal(quarry.footprint, 0.7, "to clear the road", 2.0)
         elif math.isfinite(ours) and (past or wanted or theirs > 12):
-            yield Goal(Footprint.of(exit_.gate(0.1)), 1.0, "making for the far road")
+            yield Goal(exit_.mouth, 1.0, "making for the far road")
         elif enemies:
             leading = enemies[: self.needed(battle, 1 - model.side) + 1]
             quarry = min(leading, key=lambda enemy: round(model.gap(enemy), 9))
@@ -239,12 +262,6 @@ class TaintedCopse(Rule):
             yield sign * 0.4 * escaped(battle, side)
 
 
-def _beyond(exit_: Road) -> shapely.Polygon:
-    """Off the table past a road, where a dragged model may be let go."""
-    far = exit_.y + (12 if exit_.y else -12)
-    return shapely.box(exit_.west - 1, min(far, exit_.y), exit_.east + 1, max(far, exit_.y))
-
-
 def _way_out(move: Move[Step], exit_: Road) -> Path | None:
     """The cheapest route that brings a base to the table edge on the road, if it is in reach."""
     start, margin = move.mover.at, move.ground.margin
@@ -255,10 +272,7 @@ def _way_out(move: Move[Step], exit_: Road) -> Path | None:
     if move.ground.cost((start, straight)) <= move.allowance + EPS:
         return start, straight
     ends = np.array([(x, y) for x in np.linspace(exit_.west, exit_.east, 13)])
-    costs = move.routes.costs_to(ends)
-    if costs.min() > move.allowance + EPS:
-        return None
-    return move.routes.to((float(ends[costs.argmin(), 0]), y))
+    return move.routes.to_any(ends)
 
 
 @saved("copse.escape")

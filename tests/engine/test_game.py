@@ -1,5 +1,8 @@
+from sim.engine.decisions import Able
+from sim.engine.game import Game
 from sim.engine.offers import Answer
 from sim.files.opening import open_game
+from sim.files.scenarios import load_scenario
 
 
 def test_the_reason_for_passing_does_not_stick_to_a_later_event():
@@ -8,3 +11,26 @@ def test_the_reason_for_passing_does_not_stick_to_a_later_event():
     game.answer(Answer(game.pending.passing.key), why="content")
     game.advance()
     assert not any(event.why for event in game.battle.events)
+
+
+def test_what_is_cached_for_now_goes_when_any_part_changes_and_stays_out_of_copies():
+    battle = Game.start(load_scenario("living-forest"), 1).battle
+    model = battle.on_table()[0]
+    assert battle.about(model, "x", lambda: 1) == battle.about(model, "x", lambda: 2) == 1
+    assert battle.about(model.marked("imagined"), "x", lambda: 3) == 3
+    assert battle.copy().about(model, "x", lambda: 4) == 4
+    assert model in battle.side(model.side)
+    battle.record("test", "", battle.clock.but(round=9))
+    assert battle.about(model, "x", lambda: 5) == 5
+    battle.record("test", "", model.but(where="casualty"))
+    assert model.id not in [m.id for m in battle.side(model.side)]
+    battle.revert()
+    assert model in battle.side(model.side)
+
+
+def test_only_the_models_asked_about_are_tested():
+    models, tested = Game.start(load_scenario("living-forest"), 1).battle.on_table(), []
+    able = Able(models, lambda model: tested.append(model.id) or model is not models[0])
+    assert able and models[1].id in able and "nobody" not in able
+    assert tested == [models[0].id, models[1].id]
+    assert list(able) == [model.id for model in models[1:]] and len(tested) == len(models)

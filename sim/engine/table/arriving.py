@@ -10,6 +10,7 @@ from sim.engine.parts import Model
 from sim.engine.table.deploying import solids_for
 from sim.engine.table.legality import objection
 from sim.geometry.bases import Footprint
+from sim.geometry.crossings import cuts
 from sim.geometry.outline import Outline
 from sim.geometry.plane import (
     EPS,
@@ -19,7 +20,7 @@ from sim.geometry.plane import (
     fan,
     first_part,
     length_of,
-    off_line,
+    ray,
     tidy,
 )
 from sim.geometry.room import centres_touching, fits
@@ -38,14 +39,15 @@ def settle(battle: Battle, model: Model, path: Path) -> Path:
 
 def entering(path: Path, outline: Outline) -> float | None:
     """After how many inches a path first runs inside an outline, if it ever does."""
-    if all(off_line(outline.centroid, *leg) > outline.radius for leg in pairwise(path)):
-        return None
-    line = shapely.LineString(path)
-    inside = line.intersection(outline.polygon)
-    if inside.length <= EPS:
-        return None
-    corners = shapely.points(shapely.get_coordinates(inside))
-    return float(np.min(shapely.line_locate_point(line, corners)))
+    gone = 0.0
+    for start, end in pairwise(path):
+        way, length = ray(start, end)
+        met = sorted(far for far, _ in cuts(outline, start, way, length))
+        for enters, leaves in zip(met[::2], met[1::2], strict=True):
+            if min(leaves, length) - max(enters, 0) > EPS:
+                return gone + max(enters, 0)
+        gone += length
+    return None
 
 
 def contact_spots(battle: Battle, model: Model, target: Model, ignore: str = "") -> Floats:
@@ -67,5 +69,10 @@ def contact_spots(battle: Battle, model: Model, target: Model, ignore: str = "")
     around = Footprint(target.at, other.radius + 2 * base.radius)
     solids = [s for s in solids_for(battle, model) if s is not stale and around.within(0, s)]
     table = battle.scenario.table
-    free = [fits(base.moved_to((x, y)), table, solids) for x, y in spots.tolist()]
-    return spots[free]
+    if base.corners:
+        return spots[[fits(base.moved_to((x, y)), table, solids) for x, y in spots.tolist()]]
+    room = np.minimum(spots, table - spots).min(axis=1)
+    for solid in solids:
+        room = np.minimum(room, solid.gaps_to(spots))
+    free: Floats = spots[room >= base.radius - EPS]
+    return free

@@ -1,6 +1,7 @@
 """What makes a table illegal in any game. Files, the referee and the tests all ask here."""
 
 from collections.abc import Iterator, Sequence
+from math import dist
 
 import numpy as np
 import shapely
@@ -16,8 +17,11 @@ def objection(battle: Battle, piece: Model | Marker | Terrain) -> str | None:
     """Why a piece may not stand where it does, among the others on the table."""
     if not piece.footprint.on_table(battle.scenario.table):
         return f"{piece.name} would be off the table"
+    at, radius = piece.footprint.at, piece.footprint.radius
     others: list[Model | Terrain] = [*battle.terrain.values(), *battle.on_table()]
     for other in others:
+        if dist(at, (base := other.footprint).at) > radius + base.radius:
+            continue
         if (type(other), other.id) != (type(piece), piece.id) and _clash(piece, other):
             return f"{piece.name} would overlap {other.name}"
     return None

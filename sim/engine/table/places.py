@@ -1,4 +1,4 @@
-"""The terrain and markers that a file names by kind or id, and who stands at them."""
+"""Terrain and markers by kind, by id or by what they do, and who stands at them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -48,3 +48,9 @@ def one_a_unit(models: Iterable[Model]) -> list[Model]:
     for model in models:
         firsts.setdefault(model.unit or model.id, model)
     return list(firsts.values())
+
+
+def screens(battle: Battle) -> list[Terrain]:
+    """The pieces that block sight."""
+    pieces = battle.terrain.values()
+    return battle.remember("screens", lambda: [p for p in pieces if p.traits.blocks_sight])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from sim.engine.queries.advice import Goal, Hazards
 from sim.engine.table.walking import ground_for
 from sim.geometry.crossings import rays
 from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import Floats, Point, bearing_to, fan
+from sim.geometry.plane import Floats, Point, bearing_to, fan, heading
 from sim.geometry.routes import Routes
 
 STRIDE = 10.0
@@ -22,25 +23,30 @@ LOOKAHEAD = 9.0
 """Slow ground further off than this will have moved, or can be walked round."""
 
 _SPREAD = np.array([0.0, -15, 15, -32, 32, -55, 55, -85, 85, -130, 130, 180])
+_COMPLEX = np.array([[1], [1j]])
 
 
 def spots(move: Move[Any], aim: Point, allowances: Sequence[float]) -> Floats:
     """Ends of straight moves, fanned about `aim`: one block of rows for each allowance."""
-    start = move.mover.at
-    directions = np.tile(fan(bearing_to(start, aim) + _SPREAD), (len(allowances), 1))
-    budgets = np.repeat(np.array(allowances, dtype=np.float64), len(_SPREAD))
-    starts = np.broadcast_to(np.array(start), directions.shape)
-    far = move.ground.advance(starts, directions, budgets)
+    start, (east, north) = move.mover.at, heading(bearing_to(move.mover.at, aim))
+    spread, budgets = _fans(tuple(allowances))
+    directions = spread @ np.array(((north, -east), (east, north)))
+    far = move.ground.advance(start, directions, budgets)
     far[:: len(_SPREAD)] = np.minimum(far[:: len(_SPREAD)], math.dist(start, aim))
-    ends: Floats = starts + directions * np.maximum(far - 1e-4, 0)[:, None]
+    ends: Floats = directions * np.maximum(far - 1e-4, 0)[:, None] + start
     return ends
+
+
+@lru_cache(maxsize=64)
+def _fans(allowances: tuple[float, ...]) -> tuple[Floats, Floats]:
+    return np.tile(fan(_SPREAD), (len(allowances), 1)), np.repeat(allowances, len(_SPREAD)) * 1.0
 
 
 def apart(ends: Floats, models: Sequence[Model]) -> Floats:
     """From each point (rows) to the rim of each model (columns), taking bases as circles."""
-    circles = np.array([(*m.at, m.footprint.radius) for m in models]).reshape(-1, 3)
-    gaps: Floats = np.hypot(ends[:, :1] - circles[:, 0], ends[:, 1:] - circles[:, 1])
-    gaps -= circles[:, 2]
+    centres = np.array([complex(*model.at) for model in models], dtype=np.complex128)
+    gaps: Floats = np.abs(np.dot(ends, _COMPLEX) - centres)
+    gaps -= [model.footprint.radius for model in models]
     return gaps
 
 
@@ -67,10 +73,10 @@ def pull(battle: Battle, model: Model, goals: Sequence[Goal], ends: Floats) -> F
 def _way_to(battle: Battle, model: Model, ground: Ground, goal: Goal, ends: Floats) -> Floats:
     """Inches still to go from each end, with the slow ground just ahead and any way round walls."""
     aim = aim_of(goal, model.at)
-    directions, lengths = rays(ends, np.broadcast_to(np.array(aim), ends.shape))
+    directions, lengths = rays(ends, aim)
     left = np.maximum(lengths - goal.reach - goal.place.padding, 0)
     ahead = np.minimum(left, LOOKAHEAD)
-    delay = ground.effort(ends, ends + directions * ahead[:, None]) - ahead
+    delay = ground.delay(ends, directions, ahead)
     if ground.solids and (ground.clear_run(ends, directions) < ahead - ground.margin).any():
         whole = round(aim[0]), round(aim[1])
         routes = battle.remember(

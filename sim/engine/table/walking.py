@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from sim.engine.battle import Battle
 from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
-from sim.geometry.crossings import lengths_inside
+from sim.geometry.crossings import length_inside
 from sim.geometry.ground import Ground, Slow, Solid
-from sim.geometry.plane import EPS, Path, off_line
+from sim.geometry.plane import EPS, Path, ray
+
+_OPEN, _BARRED = Going(1), Going(math.inf)
 
 
 def going(battle: Battle, model: Model, piece: Terrain) -> Going:
     answers = battle.gather(PathCost(model, piece))
-    return answers[-1] if answers else Going(math.inf if piece.traits.impassable else 1)
+    return answers[-1] if answers else _BARRED if piece.traits.impassable else _OPEN
 
 
 def ground_for(
@@ -29,7 +29,8 @@ def ground_for(
     radius = model.footprint.half_width
     slow, solids = [], []
     for piece in battle.terrain.values():
-        if piece.shape.near(model.at, reach + radius):
+        near = math.dist(model.at, piece.shape.centroid) <= reach + radius + piece.shape.radius
+        if near and piece.shape.near(model.at, reach + radius):
             cost = going(battle, model, piece).cost
             if math.isinf(cost):
                 solids.append(Solid(piece.footprint, radius, piece.name))
@@ -43,13 +44,14 @@ def ground_for(
 
 def crossed(pieces: Iterable[Terrain], path: Path) -> list[tuple[Terrain, float]]:
     """The pieces that a centre passes through on a path, with the inches spent in each."""
-    legs = list(pairwise(path))
-    near = [p for p in pieces if any(off_line(p.at, *leg) < p.shape.radius for leg in legs)]
-    if not near:
-        return []
-    points = np.array(path, dtype=np.float64)
-    inside = lengths_inside([piece.shape for piece in near], points[:-1], points[1:]).sum(axis=0)
-    return [(piece, far) for piece, far in zip(near, inside.tolist(), strict=True) if far > EPS]
+    legs, found = [(start, *ray(start, end)) for start, end in pairwise(path)], []
+    for piece in pieces:
+        far = 0.0
+        for leg in legs:
+            far += length_inside(piece.shape, *leg)
+        if far > EPS:
+            found.append((piece, far))
+    return found
 
 
 def standing_in(pieces: Iterable[Terrain], model: Model) -> Terrain | None:

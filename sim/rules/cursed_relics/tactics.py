@@ -59,6 +59,11 @@ def _duty(battle: Battle, model: Model) -> Marker | None:
     side, all_relics = side_of(model), relics(battle)
     if not all_relics:
         return None
+    duties, spare = battle.for_now(("duties", side), lambda: _duties(battle, side, all_relics))
+    return all_relics[duties.get(model.id, spare)]
+
+
+def _duties(battle: Battle, side: int, all_relics: Sequence[Marker]) -> tuple[dict[str, int], int]:
     held = [m.id for m in carriers(battle) if m.side == side]
     band = tuple(
         (m.id, m.at, m.has(Mark.ACTIVATED))
@@ -66,8 +71,7 @@ def _duty(battle: Battle, model: Model) -> Marker | None:
         if m.id not in held and not _is_gunner(m)
     )
     calls = tuple((r.at, (r.carrier in held) + _delivered(battle, side, r)) for r in all_relics)
-    duties, spare = _share_out(band, calls)
-    return all_relics[duties.get(model.id, spare)]
+    return _share_out(band, calls)
 
 
 @lru_cache(maxsize=32)
@@ -80,11 +84,14 @@ def _share_out(
         id: [round(dist(at, spot), 9) + CROWDED * spent for spot, _ in calls]
         for id, at, spent in band
     }
-    while gaps:
-        _, id, n = min((gap + load[n], id, n) for id in gaps for n, gap in enumerate(gaps[id]))
+    queues = [sorted((own[n], id) for id, own in gaps.items())[::-1] for n in range(len(calls))]
+    for _ in gaps:
+        for queue in queues:
+            while queue[-1][1] in duties:
+                queue.pop()
+        _, id, n = min((q[-1][0] + load[n], q[-1][1], n) for n, q in enumerate(queues))
         duties[id] = n
         load[n] += CROWDED
-        del gaps[id]
     return duties, load.index(min(load))
 
 
@@ -94,11 +101,13 @@ def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
         width, depth = battle.scenario.table
         deep = max(min(rule.edge, depth / 2) - 1.5, 0.1)
         south, north = (depth - deep, depth) if is_south(battle, side) else (0, deep)
-        home = Footprint.of(Outline.box(0, south, width, north))
+        home = battle.remember(
+            ("home", side), lambda: Footprint.of(Outline.box(0, south, width, north))
+        )
         yield Goal(home, 2.2, "carrying the relic towards the enemy's edge")
         return
-    gunners_only = all(map(_is_gunner, battle.side(side))) and model.on_table
-    relic = _duty(battle, model) if gunners_only or not _is_gunner(model) else None
+    runs = not _is_gunner(model) or (model.on_table and all(map(_is_gunner, battle.side(side))))
+    relic = _duty(battle, model) if runs else None
     if not relic:
         return
     base, carrier = body(battle, relic), battle.models.get(relic.carrier or "")

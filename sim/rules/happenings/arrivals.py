@@ -1,6 +1,7 @@
 """How creatures come onto the table: from an edge, or straight into a fight."""
 
 from collections.abc import Iterator, Sequence
+from math import dist
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -158,7 +159,7 @@ def _towards_enemy(battle: Battle, region: BaseGeometry, side: int) -> Point:
     spots = [spot for aim in aims if (spot := nearest_in(region, aim))]
 
     def far(spot: Point, models: Sequence[Model]) -> float:
-        return min((shapely.Point(spot).distance(m.footprint.core) for m in models), default=0)
+        return min((dist(spot, model.at) for model in models), default=0)
 
     return min(spots, key=lambda spot: round(1.5 * far(spot, theirs) - far(spot, ours), 9))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -12,7 +13,7 @@ from sim.engine.parts import Model
 from sim.engine.table.arriving import contact_spots, settle
 from sim.engine.table.walking import ground_for
 from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import EPS, Floats, Path, first_part, tidy
+from sim.geometry.plane import EPS, Floats, Path, first_part, off_line, tidy
 from sim.geometry.routes import Routes
 from sim.systems.mordheim.fights import engaged
 from sim.systems.mordheim.options import options
@@ -40,13 +41,12 @@ def approach(battle: Battle, model: Model, target: Model, reach: float) -> Appro
     if not len(spots):
         return None
     level = Ground(walking.table, walking.margin, (), solids)
-    lengths = level.costs(np.broadcast_to(np.array(model.at), spots.shape), spots)
-    route: Path | None = model.at, tuple(spots[lengths.argmin()].tolist())
-    if math.isinf(lengths.min()):
-        # Most detours are slight, and a search for a slight one has few solids to look at.
-        slight = min(reach, math.dist(model.at, target.at) + 1.5)
-        route = _detour(level, model, target, spots, slight)
-        route = route or _detour(level, model, target, spots, reach)
+    route: Path | None = model.at, tuple(spots[0].tolist())
+    if route and math.isinf(level.cost(route)):
+        lengths = level.costs(model.at, spots)
+        route = model.at, tuple(spots[lengths.argmin()].tolist())
+        if math.isinf(lengths.min()):
+            route = _detour(level, model, target, spots, reach)
     if not route:
         return None
     path = tuple(map(tidy, route))
@@ -64,10 +64,7 @@ def _detour(level: Ground, model: Model, target: Model, spots: Floats, most: flo
         if math.dist(model.at, s.footprint.at) + math.dist(s.footprint.at, target.at)
         <= slack + 2 * (s.footprint.radius + s.keep)
     ]
-    routes = Routes(Ground(level.table, level.margin, (), solids), model.at, most)
-    lengths = routes.costs_to(spots)
-    x, y = spots[lengths.argmin()].tolist()
-    return routes.to((x, y)) if lengths.min() <= most else None
+    return Routes(Ground(level.table, level.margin, (), solids), model.at, most).to_any(spots)
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ def interceptions(
     reach = options(battle).intercept + model.footprint.half_width + EPS
     for enemy in battle.side(target.side) if target.side is not None else ():
         base = enemy.footprint
-        if math.dist(enemy.at, model.at) > line.length + reach + base.radius:
+        if all(off_line(enemy.at, *leg) > reach + base.radius for leg in pairwise(path)):
             continue
         free = standing(enemy) and not enemy.has(Mark.STUCK) and not engaged(battle, enemy)
         if enemy.id == target.id or not free or line.distance(base.core) - base.padding > reach:

@@ -40,13 +40,16 @@ def why_not_charge(battle: Battle, model: Model) -> str:
 
 def targets(battle: Battle, model: Model) -> list[Model]:
     """Enemies no further off than a charge across open ground, and seen or close enough to hear."""
+    return battle.about(model, "targets", lambda: _targets(battle, model))
+
+
+def _targets(battle: Battle, model: Model) -> list[Model]:
     reach, blind = 2 * pace(battle, model), options(battle).blind_charge
     fighting = [foe.id for foe in opponents(battle, model)]
     return [
         enemy
-        for enemy in battle.enemies(model.side)
+        for enemy in model.near(reach, battle.enemies(model.side))
         if reach
-        and model.within(reach, enemy)
         and not enemy.has(Mark.HIDDEN, Mark.TRAPPED)
         and enemy.id not in fighting
         and (model.within(blind, enemy) or sight(battle, model, enemy).seen)

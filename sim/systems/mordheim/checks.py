@@ -28,8 +28,12 @@ def stat(battle: Battle, model: Model, name: Characteristic) -> int:
 
 def pace(battle: Battle, model: Model) -> float:
     """The inches that a model may walk this turn."""
-    halvings = len(battle.gather(HalfPace(model))) + model.has(Mark.STOOD)
-    return stat(battle, model, "m") * 0.5**halvings
+
+    def work() -> float:
+        halvings = len(battle.gather(HalfPace(model))) + model.has(Mark.STOOD)
+        return stat(battle, model, "m") * 0.5**halvings
+
+    return battle.about(model, "pace", work)
 
 
 def leadership(battle: Battle, model: Model) -> tuple[int, list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from sim.engine.battle import Battle
 from sim.engine.moments import Faults
@@ -23,6 +24,15 @@ class Fight:
 @saved("mordheim.fights")
 class Fights(Part):
     pairs: tuple[Fight, ...] = ()
+
+    @cached_property
+    def foes(self) -> dict[str, list[str]]:
+        """Whom each model that is in a fight is fighting."""
+        foes: dict[str, list[str]] = {}
+        for fight in self.pairs:
+            foes.setdefault(fight.a, []).append(fight.b)
+            foes.setdefault(fight.b, []).append(fight.a)
+        return foes
 
     def of(self, model: str) -> list[Fight]:
         return [fight for fight in self.pairs if model in (fight.a, fight.b)]
@@ -47,12 +57,12 @@ class Fights(Part):
 
 
 def opponents(battle: Battle, model: Model) -> list[Model]:
-    fights = battle.state(Fights).of(model.id)
-    return [battle.models[f.b if f.a == model.id else f.a] for f in fights]
+    foes = battle.state(Fights).foes.get(model.id)
+    return [battle.models[id] for id in foes] if foes else []
 
 
 def engaged(battle: Battle, model: Model) -> bool:
-    return any(model.id in (f.a, f.b) for f in battle.state(Fights).pairs)
+    return model.id in battle.state(Fights).foes
 
 
 def first_round(battle: Battle, model: Model) -> bool:

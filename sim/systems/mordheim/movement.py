@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sim.engine.battle import Battle, Step
-from sim.engine.decisions import Decision
+from sim.engine.decisions import Able, Decision
 from sim.engine.moments import Actions, Bars
 from sim.engine.offers import Move, Offer, Option, barred
 from sim.engine.parts import Model
@@ -36,8 +36,9 @@ _BARS = {
 
 
 def why_not_move(battle: Battle, model: Model) -> str:
-    if model.has(*_BARS):
-        return next(words for mark, words in _BARS.items() if model.has(mark))
+    for mark, words in _BARS.items() if model.marks else ():
+        if mark in model.marks:
+            return words
     if foes := opponents(battle, model):
         upright = [foe for foe in foes if not foe.has(*DOWN)]
         if model.has(Mark.KNOCKED_DOWN):  # It may crawl from those who are busy with others.
@@ -112,14 +113,9 @@ def _charges(battle: Battle, model: Model, allowed: bool) -> list[Offer[Step]]:
     return offers or [barred("charge", "Charge", reason or "no enemy in reach")]
 
 
-def chargers(battle: Battle, side: int) -> list[Model]:
-    return [
-        model
-        for model in battle.side(side)
-        if not why_not_move(battle, model)
-        and charges.targets(battle, model)
-        and not charges.why_not_charge(battle, model)
-    ]
+def can_charge(battle: Battle, model: Model) -> bool:
+    free = not why_not_move(battle, model) and charges.targets(battle, model)
+    return bool(free) and not charges.why_not_charge(battle, model)
 
 
 @saved("mordheim.declare-charges")
@@ -138,7 +134,7 @@ class DeclareCharges(Step):
             "charge",
             "Charges first: drop a model on an enemy. Other moves follow",
             [Option("done", "No more charges", None, passes=True)],
-            models=[model.id for model in chargers(battle, self.side)],
+            models=[model.id for model in battle.side(self.side) if can_charge(battle, model)],
             menu=lambda id: _charges(battle, battle.models[id], True),
             about=True,
         )
@@ -154,11 +150,11 @@ class ChooseMoves(Step):
         def able(model: Model) -> bool:
             return not why_not_move(battle, model) or not why_not_hide(battle, model)
 
-        models = [model.id for model in battle.side(self.side) if able(model)]
+        models = Able(battle.side(self.side), able)
         general: list[Offer[Step | None]] = [Option("done", "End movement", None, passes=True)]
         if models and wavering(battle, self.side):
             general.append(Option("rout", "Rout, and lose the game", GiveUp(self.side)))
-        charging = self.charging and bool(chargers(battle, self.side))
+        charging = self.charging and any(can_charge(battle, m) for m in battle.side(self.side))
         prompt = "Drag a model to move it"
         if charging:
             prompt = "Charges come first: drop a model on an enemy. Or drag to move"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sim.engine.battle import Battle, Step
-from sim.engine.decisions import Decision
+from sim.engine.decisions import Able, Decision
 from sim.engine.dice import Handful
 from sim.engine.hooks import Modifier, Tally
 from sim.engine.moments import Bars
@@ -59,8 +59,9 @@ class Aim:
 def why_not_shoot(battle: Battle, model: Model) -> str:
     if not warrior(model).missiles:
         return "no missile weapon"
-    if reason := next((words for mark, words in _BARS.items() if model.has(mark)), ""):
-        return reason
+    for mark, words in _BARS.items():
+        if mark in model.marks:
+            return words
     if engaged(battle, model):
         return "in close combat"
     if not ready_missiles(model):
@@ -104,10 +105,15 @@ def aim(battle: Battle, shooter: Model, target: Model, missile: Missile) -> Aim 
 def aims(battle: Battle, shooter: Model) -> Iterator[Aim]:
     """The shots that a model may take, nearest first, each with its best weapon."""
     missiles = ready_missiles(shooter)
-    enemies = sorted(battle.enemies(shooter.side), key=lambda enemy: round(shooter.gap(enemy), 9))
+    ranges = (m.range + battle.tally(ExtraRange(shooter, m)).total for m in missiles)
+    base, reach = shooter.footprint, max(ranges, default=0)
+    enemies = shooter.near(reach, battle.enemies(shooter.side))
+    enemies.sort(key=lambda enemy: round(base.gap(enemy.footprint), 9))
     nearest: Aim | None = None
     for enemy in enemies:
         if enemy.has(Mark.HIDDEN, Mark.TRAPPED) or engaged(battle, enemy):
+            continue
+        if not sight(battle, shooter, enemy).seen:
             continue
         shots = [shot for m in missiles if (shot := aim(battle, shooter, enemy, m))]
         if not shots:
@@ -157,11 +163,10 @@ class ChooseShots(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        shooters = [
-            model.id
-            for model in battle.side(self.side)
-            if not why_not_shoot(battle, model) and next(aims(battle, model), None)
-        ]
+        def able(model: Model) -> object:
+            return not why_not_shoot(battle, model) and next(aims(battle, model), None)
+
+        shooters = Able(battle.side(self.side), able)
         if step := await Decision(
             self.side,
             "shoot",

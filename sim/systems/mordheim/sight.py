@@ -4,6 +4,7 @@ from sim.engine.battle import Battle, Step
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
 from sim.engine.saved import saved
+from sim.engine.table.places import screens
 from sim.engine.words import inches
 from sim.geometry.sight import view
 from sim.systems.mordheim.checks import stat
@@ -42,7 +43,7 @@ def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
         return Sight(False, (viewer.at, target.at), why, True, wood.id, SIGHT)
     # At close range the trees that either stands among give cover, and hide nobody.
     among = [piece.id for piece in (*beside_me, *beside_them)] if close else []
-    pieces = [p for p in battle.terrain.values() if p.traits.blocks_sight and p.id not in among]
+    pieces = [piece for piece in screens(battle) if piece.id not in among]
     seen = view(viewer.footprint, target.footprint, [piece.shape for piece in pieces])
     if seen.blocker is not None and not seen.clear:
         blocker = pieces[seen.blocker]
@@ -60,7 +61,8 @@ def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
 def spotter(battle: Battle, model: Model) -> Model | None:
     """An enemy who has a clear view of a model, or is within his own Initiative of it."""
     among_trees = bool(woods_at(battle, model)[1])  # Then it has cover from everyone.
-    for enemy in battle.enemies(model.side):
+    enemies = battle.enemies(model.side)
+    for enemy in model.near(MOST_INITIATIVE, enemies) if among_trees else enemies:
         if enemy.has(Mark.STUNNED, Mark.TRAPPED):
             continue
         if enemy.within(MOST_INITIATIVE, model) and enemy.within(stat(battle, enemy, "i"), model):
@@ -77,9 +79,8 @@ def why_not_hide(battle: Battle, model: Model) -> str:
         return "not after running"
     if model.has(*DOWN, Mark.TRAPPED, Mark.STUCK) or engaged(battle, model):
         return "not now"
-    screens = (piece.shape for piece in battle.terrain.values() if piece.traits.blocks_sight)
-    key = "by cover", model.id, model.at, model.facing
-    if not battle.remember(key, lambda: any(model.footprint.touches(s, 1) for s in screens)):
+    key, shapes = ("by cover", model.at, model.facing, model.id), (p.shape for p in screens(battle))
+    if not battle.remember(key, lambda: any(model.footprint.touches(s, 1) for s in shapes)):
         return "needs cover"
     enemy = spotter(battle, model)
     return f"{enemy.name} would spot it" if enemy else ""

@@ -1,7 +1,8 @@
 """How the computer plays Mordheim. Scores are in average models won or lost."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,20 +15,20 @@ from sim.engine.queries.advice import Advice, Candidate, Goal, Goals, Prospects,
 from sim.engine.table.scouting import aim_of, apart, pull, spots
 from sim.engine.table.walking import ground_for, nearest
 from sim.geometry.crossings import lengths_inside
-from sim.geometry.plane import EPS, Floats
+from sim.geometry.plane import EPS, Floats, ray
 from sim.systems.mordheim import charges
 from sim.systems.mordheim.approach import approach
 from sim.systems.mordheim.checks import chance_to_pass, pace
 from sim.systems.mordheim.endings import losses, rout_point
 from sim.systems.mordheim.fights import engaged, opponents
 from sim.systems.mordheim.hooks import Hindrances
-from sim.systems.mordheim.movement import chargers, why_not_move
+from sim.systems.mordheim.movement import can_charge, why_not_move
 from sim.systems.mordheim.odds import chance_in_melee
 from sim.systems.mordheim.options import options
 from sim.systems.mordheim.psychology import fears
 from sim.systems.mordheim.shooting import Aim, aims, why_not_shoot
 from sim.systems.mordheim.sight import WOODS, sight, why_not_hide
-from sim.systems.mordheim.warriors import DOWN, Mark, standing, warrior
+from sim.systems.mordheim.warriors import DOWN, Mark, Warrior, standing, warrior
 from sim.systems.mordheim.wilderness import RESCUE_REACH
 
 GOOD_ODDS = 0.04
@@ -39,6 +40,8 @@ CAUGHT, SLOWED = 0.1, 0.05
 FELLED = 0.65
 """The share of a model that an unsaved last wound takes: a third go out, and many are finished."""
 
+_WORST_FIRST = Mark.STUNNED, Mark.KNOCKED_DOWN, Mark.FLEEING, Mark.TRAPPED
+
 
 def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
     decision = query.decision
@@ -46,7 +49,7 @@ def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
         case "move" | "charge":
             yield from _movement(battle, decision)
         case "shoot":
-            yield from _shots(battle, battle.models[decision.models[0]])
+            yield from _shots(battle, battle.models[next(iter(decision.models))])
         case "strike":
             yield from _blows(battle, decision)
         case "intercept":
@@ -68,26 +71,45 @@ def prospects(battle: Battle, query: Prospects) -> Iterator[float]:
 
 
 def worth(model: Model) -> float:
+    return _fighter(model).worth
+
+
+class _Fighter(NamedTuple):
+    """All that the odds of a fight depend on."""
+
+    profile: Warrior
+    worth: float
+    wounds: int
+    state: Mark | None
+
+
+def _fighter(model: Model) -> _Fighter:
+    state = next(filter(model.marks.__contains__, _WORST_FIRST), None) if model.marks else None
+    return _sized_up(warrior(model), model.side is None, model.leader, model.wounds, state)
+
+
+@lru_cache(maxsize=1024)
+def _sized_up(profile: Warrior, wild: bool, leads: bool, wounds: int, state: Mark) -> _Fighter:
     """Every loss counts alike towards a rout, so heroes are worth only a little more."""
-    if model.side is None:
-        return 0.15
-    return 0.8 + min(warrior(model).cost, 120) / 150 + 0.3 * model.leader
+    worth = 0.15 if wild else 0.8 + min(profile.cost, 120) / 150 + 0.3 * leads
+    return _Fighter(profile, worth, wounds, state)
 
 
-def _damage(attacker: Model, victim: Model, charging: bool = False) -> float:
-    if victim.has(Mark.STUNNED):
-        return worth(victim)
-    fallen = victim.has(Mark.KNOCKED_DOWN)
-    chance = chance_in_melee(warrior(attacker), warrior(victim), charging, fallen)
-    return chance * worth(victim) * (1 if fallen else FELLED / max(1, victim.wounds))
+def _damage(attacker: _Fighter, victim: _Fighter, charging: bool = False) -> float:
+    if victim.state is Mark.STUNNED:
+        return victim.worth
+    fallen = victim.state is Mark.KNOCKED_DOWN
+    chance = chance_in_melee(attacker.profile, victim.profile, charging, fallen)
+    return chance * victim.worth * (1 if fallen else FELLED / max(1, victim.wounds))
 
 
-def _exchange(charger: Model, target: Model, helpers: int = 0) -> float:
+@lru_cache(maxsize=8192)
+def _exchange(charger: _Fighter, target: _Fighter, helpers: int = 0) -> float:
     """What the charger gains by striking first, less the answer if the target still stands."""
     gain = _damage(charger, target, charging=True)
-    if not standing(target):
+    if target.state:
         return gain
-    felled = chance_in_melee(warrior(charger), warrior(target), True, False) * (target.wounds <= 1)
+    felled = chance_in_melee(charger.profile, target.profile, True, False) * (target.wounds <= 1)
     return gain * (1 + 0.3 * helpers) - (1 - felled) * _damage(target, charger) / (1 + helpers)
 
 
@@ -95,7 +117,7 @@ def _movement(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
     if decision.about and (found := list(_charges(battle, decision))):
         yield from found
         return
-    free = [battle.models[id] for id in decision.models] if decision.key == "move" else []
+    free = map(battle.models.__getitem__, decision.models) if decision.key == "move" else ()
     # Those who stay put are not marked as having moved, so they are passed over each time.
     for model in free:
         found = [] if why_not_move(battle, model) else _moves(battle, decision, model)
@@ -110,7 +132,8 @@ def _charges(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
     """The best two charges that would arrive. Routes are dear, so they are looked at last."""
     scored = [
         (score, model, target, why)
-        for model in chargers(battle, decision.side)
+        for model in battle.side(decision.side)
+        if can_charge(battle, model)
         for score, target, why in _quarry(battle, model)
         if score > GOOD_ODDS
     ]
@@ -125,8 +148,7 @@ def _charges(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
 def _arrives(battle: Battle, model: Model, target: Model) -> bool:
     reach = 2 * pace(battle, model)
     start, end = model.footprint.tape_to(target.footprint)
-    straight = np.array([model.at]), np.array([model.at]) + np.subtract(end, start)
-    if ground_for(battle, model, reach, ()).effort(*straight)[0] > reach + 0.5:
+    if ground_for(battle, model, reach, ()).effort(model.at, *ray(start, end)) > reach + 0.5:
         return False  # A charge goes the direct way, however slow the ground.
     way = approach(battle, model, target, reach)
     return way is not None and way.cost <= reach + EPS
@@ -141,14 +163,15 @@ def _quarry(battle: Battle, model: Model) -> Iterator[tuple[float, Model, str]]:
         delay += max(battle.gather(Worth(model, offer.key)), default=0)
     if any(foe.has(*DOWN) for foe in opponents(battle, model)):
         delay += 0.5  # Finishing the fallen comes first.
+    ours = _fighter(model)
     for target in charges.targets(battle, model):
-        helpers = sum(standing(foe) for foe in opponents(battle, target))
-        score = _exchange(model, target, helpers)
+        helpers, theirs = sum(map(standing, opponents(battle, target))), _fighter(target)
+        score = _exchange(ours, theirs, helpers)
         why = "to outnumber it" if helpers else "the odds are good"
         if target.has(*DOWN):
             score, why = score * 0.2**helpers, "to finish it off"
         elif standing(target) and not helpers:
-            threat = 0.5 * max(0.0, _exchange(target, model))
+            threat = 0.5 * max(0.0, _exchange(theirs, ours))
             if score < GOOD_ODDS:
                 why = "better than being charged"
             if any(g.reach and g.place.within(g.reach + 5, target.footprint) for g in goals):
@@ -156,6 +179,8 @@ def _quarry(battle: Battle, model: Model) -> Iterator[tuple[float, Model, str]]:
             score += threat
         elif helpers > 2:
             score *= 0.6 ** (helpers - 2)  # It will most likely have fallen by then.
+        if score - delay <= GOOD_ODDS:
+            continue
         if not sight(battle, model, target).seen:
             score *= 0.5 + 0.5 * chance_to_pass(battle, model, "i")
         if fears(model, target):
@@ -165,7 +190,7 @@ def _quarry(battle: Battle, model: Model) -> Iterator[tuple[float, Model, str]]:
 
 def _goals(battle: Battle, model: Model) -> Sequence[Goal]:
     for friend in battle.side(model.side):
-        if friend.has(Mark.STUCK) and model.within(RESCUE_REACH + 3, friend):
+        if friend.marks and friend.has(Mark.STUCK) and model.within(RESCUE_REACH + 3, friend):
             return [Goal(friend.footprint, 2, f"to pull {friend.name} out", RESCUE_REACH)]
     if goals := battle.gather(Goals(model)):
         return goals
@@ -206,35 +231,61 @@ def _moves(battle: Battle, decision: Decision[Any], model: Model) -> list[Candid
 
 def _danger(battle: Battle, model: Model, ends: Floats, hurry: float) -> Floats:
     """What each end risks: charges next turn, bogs on the way, and standing on a friend."""
-    friends = [other for other in battle.side(model.side) if other.id != model.id]
-    radius = model.footprint.radius
-    danger: Floats = np.where((apart(ends, friends) < radius + 0.02).any(axis=1), 100.0, 0.0)
+    radius, ours = model.footprint.radius, _fighter(model)
+    stride = float(np.abs(ends - model.at).max()) * 1.5
+    friends = [m for m in model.near(stride + 4, battle.side(model.side)) if m.id != model.id]
+    free = battle.for_now(("free", model.side), lambda: _free_enemies(battle, model.side))
+    threats = model.near(26, free)
+    spaces = apart(ends, [*friends, *threats])
+    beside = spaces[:, : len(friends)]
+    danger: Floats = np.where((beside < radius + 0.02).any(axis=1), 100.0, 0.0)
     danger[0] = 0
-    threats = [e for e in battle.enemies(model.side) if standing(e) and model.within(26, e)]
-    if threats := [enemy for enemy in threats if not engaged(battle, enemy)]:
-        reach = np.array([2.0 * warrior(enemy).stats.m for enemy in threats])
-        harm = np.array([max(0.02, _exchange(enemy, model)) for enemy in threats])
-        gaps = apart(ends, threats) - radius
-        # Nobody charges what is deep among trees, or behind them, from further than he can hear.
-        woods = [p.shape for p in battle.pieces(*WOODS) if p.shape.near(model.at, 20)]
-        close = gaps <= reach
-        rows, columns = np.nonzero(close & (gaps > options(battle).blind_charge))
-        if len(rows):
-            eyes = np.array([enemy.at for enemy in threats])[columns]
-            close[rows, columns] = lengths_inside(woods, ends[rows], eyes).sum(axis=1) < 2 * radius
-        # One that stands among friends shares the enemy's attention.
-        company = (apart(ends, friends) < 4).sum(axis=1)
-        exposed = close * harm
-        danger += np.minimum(exposed.sum(axis=1), 2 * exposed.max(axis=1)) / (2 + 0.8 * company)
+    if threats:
+        gaps = spaces[:, len(friends) :] - radius
+        close = gaps <= [2.0 * warrior(enemy).stats.m for enemy in threats]
         # One in a hurry minds being held up: by a fight, or by an enemy too near to let it run.
-        danger += hurry * CAUGHT * np.minimum(close.sum(axis=1), 3) / 3
         danger += hurry * SLOWED * (gaps.min(axis=1) <= options(battle).no_running_within + 2)
-    near = [h for h in battle.gather(Hindrances(model)) if h.outline.near(model.at, 14)]
+        if close.any():  # Most moves are made well out of any enemy's reach.
+            _drop_unseen(battle, model, ends, threats, close, gaps)
+            exposed = close * [max(0.02, _exchange(_fighter(enemy), ours)) for enemy in threats]
+            harm = np.minimum(exposed.sum(axis=1), 2 * exposed.max(axis=1))
+            # One that stands among friends shares the enemy's attention.
+            danger += harm / (2 + 0.8 * (beside < 4).sum(axis=1))
+            danger += hurry * CAUGHT / 3 * np.minimum(close.sum(axis=1), 3)
+    near = [
+        hindrance
+        for hindrance in battle.gather(Hindrances(model))
+        if hindrance.outline.near(model.at, stride) and not hindrance.outline.holds(model.at)
+    ]
     if near:
-        starts = np.broadcast_to(np.array(model.at), ends.shape)
-        wading = lengths_inside([hindrance.outline for hindrance in near], starts, ends) > EPS
-        danger += wading @ np.array([0 if h.outline.holds(model.at) else h.risk for h in near])
+        wading = lengths_inside([hindrance.outline for hindrance in near], model.at, ends) > EPS
+        danger += wading @ np.array([hindrance.risk for hindrance in near])
     return danger
+
+
+def _free_enemies(battle: Battle, side: int | None) -> list[Model]:
+    return [
+        enemy for enemy in battle.enemies(side) if standing(enemy) and not engaged(battle, enemy)
+    ]
+
+
+def _drop_unseen(
+    battle: Battle,
+    model: Model,
+    ends: Floats,
+    threats: Sequence[Model],
+    close: np.ndarray,
+    gaps: Floats,
+) -> None:
+    """Nobody charges what is deep among trees, or behind them, from further than he can hear."""
+    rows, columns = np.nonzero(close & (gaps > options(battle).blind_charge))
+    if len(rows):
+        starts, eyes = ends[rows], np.array([enemy.at for enemy in threats])[columns]
+        both = np.concatenate((starts, eyes))
+        (west, south), (east, north) = both.min(axis=0).tolist(), both.max(axis=0).tolist()
+        woods = [p.shape for p in battle.pieces(*WOODS) if p.shape.in_box(west, south, east, north)]
+        depth = lengths_inside(woods, starts, eyes).sum(axis=1)
+        close[rows, columns] = depth < 2 * model.footprint.radius
 
 
 def _shot_worth(battle: Battle, shot: Aim) -> float:
@@ -248,7 +299,7 @@ def _best_shot(battle: Battle, model: Model) -> float:
 
 
 def _should_hide(battle: Battle, model: Model) -> bool:
-    hunted = any(model.within(14, enemy) for enemy in battle.enemies(model.side))
+    hunted = model.near(14, battle.enemies(model.side))
     if not hunted or why_not_hide(battle, model):
         return False
     return bool(why_not_shoot(battle, model)) or not _best_shot(battle, model)
@@ -266,16 +317,17 @@ def _blows(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
         assert isinstance(offer, Option)
         foes = [battle.models[id] for id in offer.value]
         stunned = {foe.id: worth(foe) for foe in foes if foe.has(Mark.STUNNED)}
-        score = sum(_damage(model, foe) for foe in foes if foe.id not in stunned) / len(foes)
+        blows = (_damage(_fighter(model), _fighter(foe)) for foe in foes if foe.id not in stunned)
+        score = sum(blows) / len(foes)
         yield Candidate(Answer(offer.key), score + sum(stunned.values()), "the likeliest to fall")
 
 
 def _interceptions(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
     assert isinstance(decision.about, tuple)
     charger, target = (battle.models[id] for id in decision.about)
-    feared = _exchange(charger, target, len(opponents(battle, target)))
+    feared = _exchange(_fighter(charger), _fighter(target), len(opponents(battle, target)))
     yield Candidate(Answer("decline"), 0.02)
     for offer in decision.open():
         if isinstance(offer, Option) and offer.target:
-            spared = feared - _exchange(charger, battle.models[offer.target])
+            spared = feared - _exchange(_fighter(charger), _fighter(battle.models[offer.target]))
             yield Candidate(Answer(offer.key), spared, f"to shield {target.name}")

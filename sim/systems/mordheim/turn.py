@@ -44,7 +44,7 @@ def pin(battle: Battle, models: Sequence[Model]) -> None:
     reach = options(battle).no_running_within
     enemies = battle.enemies(models[0].side) if models else []
     alert = [enemy for enemy in enemies if not enemy.has(*OUT_OF_IT, Mark.HIDDEN)]
-    pinned = [model for model in models if any(model.within(reach, e) for e in alert)]
+    pinned = [model for model in models if model.near(reach, alert)]
     battle.note("Some are too near the enemy to run.", *(m.marked(Mark.PINNED) for m in pinned))
 
 

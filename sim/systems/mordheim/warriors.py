@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from sim.engine.errors import BadInput
-from sim.engine.parts import RESERVE, Model, Profile
+from sim.engine.parts import ON_TABLE, RESERVE, Model, Profile
 from sim.engine.queries.display import Condition
 from sim.engine.rule import option
 from sim.engine.saved import saved
@@ -104,8 +104,11 @@ class Warrior(Profile):
     cost: int = 0
     experience: int = 0
 
+    def __hash__(self) -> int:
+        return hash(self.group)  # Enough to tell warriors apart, and the odds are cached by them.
+
     def has(self, *specials: Special) -> bool:
-        return any(special in self.specials for special in specials)
+        return any(map(self.specials.__contains__, specials))
 
     @cached_property
     def causes_fear(self) -> bool:
@@ -146,7 +149,7 @@ def warrior(model: Model) -> Warrior:
 
 def standing(model: Model) -> bool:
     """On its feet and in the fight."""
-    return model.on_table and not model.has(*OUT_OF_IT)
+    return model.where == ON_TABLE and not (model.marks and model.has(*OUT_OF_IT))
 
 
 @dataclass(frozen=True, kw_only=True)

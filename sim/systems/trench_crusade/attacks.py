@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from sim.engine.battle import Battle
 from sim.engine.events import Blow
@@ -112,6 +113,7 @@ def marksmanship(model: Model, weapon: Weapon) -> list[Modifier]:
     ]
 
 
+@cache
 def hit_of(weapon: Weapon, critical: bool, long: bool = False, finishing: bool = False) -> Hit:
     dice = (
         Modifier(weapon.name, weapon.injury_dice),

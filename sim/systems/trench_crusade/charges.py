@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import pairwise
 
-import numpy as np
 import shapely
 
 from sim.engine.battle import Battle
@@ -18,9 +17,19 @@ from sim.engine.table.arriving import contact_spots, settle
 from sim.engine.table.legality import objection
 from sim.engine.table.walking import ground_for
 from sim.engine.words import inches, percent
-from sim.geometry.crossings import rays
 from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import EPS, Path, along, bearing_to, between, first_part, length_of, tidy
+from sim.geometry.plane import (
+    EPS,
+    Path,
+    along,
+    bearing_to,
+    between,
+    first_part,
+    length_of,
+    off_line,
+    ray,
+    tidy,
+)
 from sim.geometry.routes import Routes
 from sim.systems.trench_crusade.field import DANGEROUS, MELEE, foes_of, sight
 from sim.systems.trench_crusade.hooks import Action
@@ -68,31 +77,41 @@ def reach(battle: Battle, model: Model, bonus: int) -> float:
 
 
 def chance(battle: Battle, model: Model, need: float) -> float:
-    enough = [reach(battle, model, bonus) >= need - EPS for bonus in range(7)]
-    rolls = list(product(range(1, 7), repeat=bonus_dice(model)))
-    return sum(enough[max(roll, default=0)] for roll in rolls) / len(rolls)
+    """The highest of its bonus dice must carry it far enough."""
+    dice = bonus_dice(model)
+    for bonus in range(1, 7) if dice else (0,):
+        if reach(battle, model, bonus) >= need - EPS:
+            return float(1 - ((bonus - 1) / 6) ** dice) if dice else 1.0
+    return 0.0
 
 
 def targets(battle: Battle, model: Model) -> list[Model]:
     limit = options(battle).charge_range
-    near = (enemy for enemy in battle.enemies(model.side) if model.within(limit, enemy))
+    near = model.near(limit, battle.enemies(model.side))
     return [enemy for enemy in near if sight(battle, model, enemy).seen]
 
 
 def runs(battle: Battle, model: Model, target: Model) -> Iterator[Run]:
     """The shortest route, and the shortest that skirts dangerous ground if that differs."""
+    ground = battle.about(model, "charging", partial(_ground, battle, model))
     for skirts in (False, True):
-        path = _route(battle, model, target, skirts)
+        path = _route(battle, ground, model, target, skirts)
         if path and not _intercepted(battle, model, target, path):
-            yield Run(target, path, cost_to_engage(battle, model, target, path), skirts)
+            need = ground.cost(first_part(path, _engages(battle, model, target, path)))
+            yield Run(target, path, need, skirts)
         if not path or not danger_on(battle, path):
             return
 
 
-def _route(battle: Battle, model: Model, target: Model, skirts: bool) -> Path | None:
+def _ground(battle: Battle, model: Model) -> Ground:
+    return ground_for(battle, model, options(battle).charge_range + DETOUR, ())
+
+
+def _route(
+    battle: Battle, ground: Ground, model: Model, target: Model, skirts: bool
+) -> Path | None:
     furthest = min(options(battle).charge_range, model.gap(target)) + DETOUR
-    ground = ground_for(battle, model, furthest, [target])
-    solids = list(ground.solids)
+    solids = [*ground.solids, Solid(target.footprint, ground.margin)]
     if skirts:
         pieces = (p for p in battle.pieces(*DANGEROUS) if not p.shape.holds(model.at))
         solids += [Solid(piece.footprint, 1e-3) for piece in pieces]
@@ -102,14 +121,12 @@ def _route(battle: Battle, model: Model, target: Model, skirts: bool) -> Path | 
     spots = contact_spots(battle, model, target)
     if not len(spots):
         return None
-    lengths = level.costs(np.broadcast_to(np.array(model.at), spots.shape), spots)
+    lengths = level.costs(model.at, spots)
     if math.isfinite(lengths.min()):
         return model.at, tidy(spots[lengths.argmin()])
     # Only what lies about the straight line can shape a route that is so little longer.
     middle, width = between(model.at, target.at, 0.5), furthest / 2 + target.footprint.radius + 1
-    routes = Routes(level.around(middle, width), model.at, furthest)
-    lengths = routes.costs_to(spots)
-    path = routes.to(tidy(spots[lengths.argmin()])) if lengths.min() <= furthest else None
+    path = Routes(level.around(middle, width), model.at, furthest).to_any(spots)
     return tuple(map(tidy, path)) if path else None
 
 
@@ -128,21 +145,29 @@ def cost_to_engage(battle: Battle, model: Model, target: Model, path: Path) -> f
 
 def _intercepted(battle: Battle, model: Model, target: Model, path: Path) -> bool:
     """Whether a route comes within 1" of another enemy before it does of its target."""
-    far = _engages(battle, model, target, path)
-    line = shapely.LineString(first_part(path, max(far - 1e-3, EPS)))
-    others = [e.footprint for e in battle.enemies(model.side) if e.id != target.id]
-    gaps = shapely.distance(line, [base.core for base in others]) - [b.padding for b in others]
-    return bool((gaps <= MELEE + model.footprint.half_width).any())
+    way = first_part(path, max(_engages(battle, model, target, path) - 1e-3, EPS))
+    limit = MELEE + model.footprint.half_width
+    for enemy in battle.enemies(model.side):
+        base = enemy.footprint
+        near = any(off_line(base.at, *leg) <= limit + base.radius for leg in pairwise(way))
+        if not near or enemy.id == target.id:
+            continue
+        if shapely.LineString(way).distance(base.core) - base.padding <= limit:
+            return True
+    return False
 
 
 def _engages(battle: Battle, model: Model, enemy: Model, path: Path) -> float:
     """After how many inches a route comes within 1" of an enemy."""
     near = Solid(enemy.footprint, model.footprint.half_width + MELEE)
-    points = np.array(path)
-    directions, lengths = rays(points[:-1], points[1:])
-    clear = Ground(battle.scenario.table, 0, (), [near]).clear_run(points[:-1], directions)
-    leg = int((clear < lengths).argmax())
-    return float(lengths[:leg].sum() + min(clear[leg], lengths[leg]))
+    ground, gone = Ground(battle.scenario.table, 0, (), [near]), 0.0
+    for start, end in pairwise(path):
+        way, length = ray(start, end)
+        far = ground.run(start, way, length)
+        gone += far
+        if far < length:
+            break
+    return gone
 
 
 def offers(battle: Battle, model: Model) -> list[Offer[Action]]:

@@ -17,13 +17,14 @@ from sim.engine.queries.display import Zone, Zones
 from sim.engine.saved import saved
 from sim.engine.table.deploying import edge_zone, place_in_zone, solids_for, zone_of
 from sim.engine.table.legality import objection
+from sim.engine.table.places import screens
 from sim.engine.table.walking import standing_in
 from sim.engine.words import inches, inches_over
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Point
 from sim.geometry.room import centres_inside, nearest_free, without
-from sim.systems.trench_crusade.field import WOODS, sight, tall
+from sim.systems.trench_crusade.field import WOODS, sight
 from sim.systems.trench_crusade.hooks import Citation, Forbidden, NoInfiltrating
 from sim.systems.trench_crusade.options import options
 from sim.systems.trench_crusade.troops import Ability, side_of, soldier
@@ -183,7 +184,7 @@ def _hiding_places(battle: Battle, model: Model) -> BaseGeometry:
     region: BaseGeometry = shapely.box(0, 0, *table)
     for enemy in battle.enemies(model.side):
         pieces = [
-            p for p in tall(battle) if not (p.kind in WOODS and enemy.footprint.touches(p.shape))
+            p for p in screens(battle) if not (p.kind in WOODS and enemy.footprint.touches(p.shape))
         ]
         region &= shapely.union_all([_shadow(enemy.footprint, p.shape, sum(table)) for p in pieces])
     region = region.buffer(-base.radius - 0.01) & centres_inside(base, Outline.box(0, 0, *table))

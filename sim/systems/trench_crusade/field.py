@@ -6,6 +6,7 @@ from sim.engine.battle import Battle
 from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
+from sim.engine.table.places import screens
 from sim.geometry.bases import Footprint
 from sim.geometry.sight import view
 from sim.systems.trench_crusade.options import options
@@ -27,12 +28,7 @@ def slow_ground(battle: Battle, query: PathCost) -> Iterator[Going]:
 
 def foes_of(battle: Battle, model: Model) -> list[Model]:
     """The enemies that a model is in melee with, Down or not."""
-    return [enemy for enemy in battle.enemies(model.side) if model.within(MELEE, enemy)]
-
-
-def tall(battle: Battle) -> list[Terrain]:
-    pieces = battle.terrain.values()
-    return battle.remember("tall", lambda: [p for p in pieces if p.traits.blocks_sight])
+    return battle.about(model, "foes", lambda: model.near(MELEE, battle.enemies(model.side)))
 
 
 def touched(battle: Battle, base: Footprint) -> list[Terrain]:
@@ -42,7 +38,7 @@ def touched(battle: Battle, base: Footprint) -> list[Terrain]:
         pieces = (p for p in battle.terrain.values() if p.kind in SHELTER or p.traits.blocks_sight)
         return [piece for piece in pieces if base.touches(piece.shape, 1e-3)]
 
-    return battle.remember(("touched", base), look)
+    return battle.remember(("touched", base.at, base.radius, base.corners), look)
 
 
 def sight(battle: Battle, viewer: Model, target: Model) -> Sight:
@@ -50,14 +46,15 @@ def sight(battle: Battle, viewer: Model, target: Model) -> Sight:
 
 
 def look(battle: Battle, viewer: Footprint, target: Footprint) -> Sight:
-    return battle.remember(("look", viewer, target), lambda: _look(battle, viewer, target))
+    key = "look", viewer.at, viewer.radius, viewer.corners, target.at, target.radius, target.corners
+    return battle.remember(key, lambda: _look(battle, viewer, target))
 
 
 def _look(battle: Battle, viewer: Footprint, target: Footprint) -> Sight:
     beside = touched(battle, target)
     # One sees into a wood and out of it, but not through it.
     among = [piece.id for piece in (*beside, *touched(battle, viewer)) if piece.kind in WOODS]
-    blockers = [piece for piece in tall(battle) if piece.id not in among]
+    blockers = [piece for piece in screens(battle) if piece.id not in among]
     seen = view(viewer, target, [piece.shape for piece in blockers])
     if seen.blocker is not None and not seen.clear:
         blocker = blockers[seen.blocker]

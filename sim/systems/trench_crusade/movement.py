@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
-
 from sim.engine.battle import Battle
 from sim.engine.offers import Move, Offer, barred
 from sim.engine.parts import Model
@@ -13,7 +11,7 @@ from sim.engine.table.legality import objection
 from sim.engine.table.walking import ground_for
 from sim.engine.words import inches, percent
 from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import Path, fan
+from sim.geometry.plane import Path, along, length_of
 from sim.systems.trench_crusade.field import MELEE, foes_of
 from sim.systems.trench_crusade.hooks import Action, Landing, forbidden
 from sim.systems.trench_crusade.melee import break_away, parting_blows
@@ -39,10 +37,10 @@ def why_not_go(battle: Battle, model: Model, action: str) -> str:
 
 def _ground(battle: Battle, model: Model, foes: Sequence[Model]) -> Ground:
     """Friends let a model pass. It keeps 1" from every enemy but those that it is fighting."""
-    others = [enemy for enemy in battle.enemies(model.side) if enemy not in foes]
-    ground = ground_for(battle, model, pace(model), ())
+    far, fighting = pace(model), [foe.id for foe in foes]
+    ground = ground_for(battle, model, far, ())
     keep = ground.margin + CLEAR
-    near = [enemy for enemy in others if model.within(pace(model) + CLEAR, enemy)]
+    near = [e for e in model.near(far + CLEAR, battle.enemies(model.side)) if e.id not in fighting]
     solids = [
         *ground.solids,
         *(Solid(e.footprint, keep, f'{e.name}: only a charge comes within 1"') for e in near),
@@ -94,14 +92,14 @@ def offers(battle: Battle, model: Model) -> list[Offer[Action]]:
 
 
 def _has_way_out(battle: Battle, model: Model, ground: Ground) -> bool:
-    directions = fan(np.arange(0.0, 360, 10))
-    starts = np.broadcast_to(np.array(model.at), directions.shape)
-    far = ground.advance(starts, directions, pace(model)) - 1e-4
-    return any(
-        not _why_not_end(battle, model, (), (model.at, (x, y)))
-        for share in (1, 0.75, 0.5, 0.25)
-        for x, y in (starts + directions * far[:, None] * share).tolist()
-    )
+    start = model.at
+    for bearing in range(0, 360, 10):
+        ray = ground.clip((start, along(start, bearing, pace(model))), pace(model))
+        far = length_of(ray) - 1e-4
+        for share in (1, 0.75, 0.5, 0.25):
+            if not _why_not_end(battle, model, (), (start, along(start, bearing, far * share))):
+                return True
+    return False
 
 
 def _warnings(battle: Battle, model: Model, key: str, path: Path) -> list[str]:

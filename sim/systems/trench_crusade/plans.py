@@ -122,9 +122,9 @@ class Planner:
         battle, model = self.battle, self.model
         aim = aim_of(self.goals[0], model.at)
         ends = spots(move, aim, (move.allowance, move.allowance / 2))
-        paths: list[Path] = [(), *(((x, y),) for x, y in ends.tolist())]
-        paths += self._dog_legs(move, aim, ends)
-        ends = np.array([model.at, *(path[-1] for path in paths[1:])])
+        dog_legs = self._dog_legs(move, aim, ends)
+        paths: list[Path] = [(), *(((x, y),) for x, y in ends.tolist()), *dog_legs]
+        ends = np.concatenate(([model.at], ends, *([path[-1]] for path in dog_legs)))
         survey = Survey(battle, model, ends)
         progress = survey.progress(self.goals)
         gains = progress - survey.risk()
@@ -136,10 +136,12 @@ class Planner:
         if shots[0] > 0:  # The estimate knows nothing of auras, or of friends in the way.
             really = self._best_attacks[0].score if self._best_attacks else 0.0
             shots = shots * min(1.0, really / shots[0] + 0.2)
-        others = [other for other in battle.on_table() if other.id != model.id]
+        near = model.near(move.allowance + 0.1, battle.on_table())
+        others = [other for other in near if other.id != model.id]
         free = apart(ends, others).min(axis=1, initial=np.inf) > model.footprint.radius + 0.01
         steps: list[Stride] = []
-        for row in np.argsort(-(gains + np.maximum(shots, shots[0])).round(9), kind="stable"):
+        order = (-(gains + np.maximum(shots, shots[0]))).round(9).argsort(kind="stable")
+        for row in order.tolist():
             if (row == 0 and key != "retreat") or len(steps) == 3:
                 break
             # Every other move keeps clear of enemies by its ground; a retreat may fall short.
@@ -156,7 +158,7 @@ class Planner:
         if math.dist(start, ends[0]) > 0.6 * min(math.dist(start, aim), move.allowance):
             return []
         bends = ends[len(ends) // 2 :]
-        directions, lengths = rays(bends, np.broadcast_to(np.array(aim), bends.shape))
+        directions, lengths = rays(bends, aim)
         far = np.minimum(move.ground.advance(bends, directions, move.allowance / 2), lengths)
         tips = bends + directions * np.maximum(far - 1e-4, 0)[:, None]
         legs = zip(bends.tolist(), tips.tolist(), far.tolist(), strict=True)

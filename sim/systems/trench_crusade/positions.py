@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 
 import numpy as np
@@ -10,14 +10,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle
-from sim.engine.parts import Model
+from sim.engine.parts import Model, Terrain
 from sim.engine.queries.advice import Goal, Goals
+from sim.engine.table.places import screens
 from sim.engine.table.scouting import STRIDE, aim_of, apart, pull
 from sim.engine.table.walking import nearest
-from sim.geometry.crossings import lengths_inside
+from sim.geometry.crossings import lengths_inside, screened
 from sim.geometry.plane import EPS, Floats, off_line
 from sim.systems.trench_crusade.armoury import Keyword, Weapon
-from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT, SHELTER, tall
+from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT, SHELTER
 from sim.systems.trench_crusade.troops import Mark, Soldier, soldier
 from sim.systems.trench_crusade.values import clash, harm, worth
 
@@ -50,6 +51,11 @@ class Survey:
         return self.battle.enemies(self.model.side)
 
     @cached_property
+    def _spread(self) -> float:
+        """How far the furthest end is from the model."""
+        return float(np.hypot(*(self.ends - self.model.at).T).max())
+
+    @cached_property
     def _gaps(self) -> Floats:
         return apart(self.ends, self._enemies) - self.model.footprint.radius
 
@@ -59,16 +65,8 @@ class Survey:
 
     def _sees(self, points: Floats) -> np.ndarray:
         """From each end (rows) to each point (columns)."""
-        starts, marks = np.repeat(self.ends, len(points), 0), np.tile(points, (len(self.ends), 1))
-        walls = [piece.shape for piece in tall(self.battle) if piece.traits.impassable]
-        seen: np.ndarray = lengths_inside(walls, starts, marks).sum(axis=1) < EPS
-        return seen.reshape(len(self.ends), len(points))
-
-    @cached_property
-    def _sheltered(self) -> np.ndarray:
-        """For each end, and then for each enemy."""
-        points = np.vstack((self.ends, *(enemy.at for enemy in self._enemies)))
-        return _among(self.battle, SHELTER, points)
+        walls = [piece.shape for piece in screens(self.battle) if piece.traits.impassable]
+        return ~screened(walls, self.ends, points)
 
     def value(self, goals: Sequence[Goal]) -> Floats:
         """Progress less danger. Only differences matter."""
@@ -82,7 +80,7 @@ class Survey:
 
     @property
     def sheltered(self) -> np.ndarray:
-        return self._sheltered[: len(self.ends)]
+        return _among(self.battle, SHELTER, self.ends)
 
     def view_of(self, points: Floats) -> Floats:
         """The share of these points that each end sees."""
@@ -92,20 +90,18 @@ class Survey:
     def _progress(self, goal: Goal) -> Floats:
         radius = self.model.footprint.radius
         left = np.maximum(goal.place.gaps_to(self.ends) - radius - goal.reach, 0)
-        aim, start = aim_of(goal, self.model.at), self.model.at
-        spread = float(np.hypot(*(self.ends - start).T).max())
+        aim, start, spread = aim_of(goal, self.model.at), self.model.at, self._spread
         pieces = [
             piece
-            for piece in self.battle.terrain.values()
-            if (piece.kind in DIFFICULT or piece.traits.impassable)
-            and off_line(piece.at, start, aim) < piece.shape.radius + spread
+            for piece in self.battle.remember("rough", partial(_rough, self.battle))
+            if off_line(piece.pose.at, start, aim) < piece.shape.radius + spread
         ]
-        aims = np.broadcast_to(np.array(aim), self.ends.shape)
-        inside = lengths_inside([piece.shape for piece in pieces], self.ends, aims)
-        slow = np.array([piece.kind in DIFFICULT for piece in pieces], dtype=np.float64)
-        barring = np.array([p.traits.impassable or p.kind in DANGEROUS for p in pieces], dtype=bool)
-        delay = 0.6 * inside @ slow + 3.0 * (inside[:, barring] > EPS).any(axis=1)
-        way = np.where(left > 0, left + np.minimum(delay, left), -ARRIVAL * STRIDE)
+        way = left - ARRIVAL * STRIDE * (left <= 0)
+        if pieces:
+            inside = lengths_inside([piece.shape for piece in pieces], self.ends, aim)
+            slow = [0.6 * (piece.kind in DIFFICULT) for piece in pieces]
+            barring = [piece.traits.impassable or piece.kind in DANGEROUS for piece in pieces]
+            way += np.minimum(np.dot(inside, slow) + 3.0 * np.dot(inside > EPS, barring), left)
         progress: Floats = -goal.worth / STRIDE * way
         return progress
 
@@ -120,10 +116,10 @@ class Survey:
         fire = shots[np.arange(len(rows)), column] * (self._gaps <= range_ + 3)
         threats = np.maximum(fire, blows * (self._gaps < profile.movement + 3)) * self._seen
         danger: Floats = CAUTION * worth(battle, model) * np.minimum(threats.sum(axis=1), 1.0)
-        if wire := [p.shape for p in battle.pieces(*DANGEROUS) if p.shape.near(model.at, 13)]:
-            starts = np.broadcast_to(np.array(model.at), self.ends.shape)
-            fresh = np.array([not shape.holds(model.at) for shape in wire])
-            danger += WIRE * ((lengths_inside(wire, starts, self.ends) > EPS) & fresh).any(axis=1)
+        wire = [p.shape for p in battle.pieces(*DANGEROUS) if p.shape.near(model.at, self._spread)]
+        if wire:
+            fresh = [shape for shape in wire if not shape.holds(model.at)]
+            danger += WIRE * (lengths_inside(fresh, model.at, self.ends) > EPS).any(axis=1)
             danger += WIRE * _among(battle, DANGEROUS, self.ends)
         return danger
 
@@ -132,7 +128,8 @@ class Survey:
         best = np.zeros(len(self.ends))
         if not self._enemies or not guns:
             return best
-        profile, sheltered = soldier(self.model), self._sheltered[len(self.ends) :].tolist()
+        profile, posts = soldier(self.model), np.array([enemy.at for enemy in self._enemies])
+        sheltered = _among(self.battle, SHELTER, posts).tolist()
         prizes = np.array([worth(self.battle, enemy) for enemy in self._enemies])
         for gun in guns:
             near, far = (
@@ -149,6 +146,10 @@ class Survey:
         return best
 
 
+def _rough(battle: Battle) -> list[Terrain]:
+    return [p for p in battle.terrain.values() if p.kind in DIFFICULT or p.traits.impassable]
+
+
 def _among(battle: Battle, kinds: tuple[str, ...], points: Floats) -> np.ndarray:
     """Which points lie in terrain of these kinds."""
 
@@ -157,7 +158,8 @@ def _among(battle: Battle, kinds: tuple[str, ...], points: Floats) -> np.ndarray
         shapely.prepare(merged)
         return merged
 
-    return np.asarray(shapely.contains_xy(battle.remember(("among", kinds), merge), points))
+    merged = battle.remember(("among", kinds), merge)
+    return np.asarray(shapely.contains_xy(merged, points[:, 0], points[:, 1]))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from sim.engine.battle import Battle
@@ -35,14 +36,17 @@ def shaken(battle: Battle, side: int) -> bool:
 
 def dice_for(battle: Battle, model: Model, more: Iterable[Modifier] = ()) -> Tally:
     """Every die added to a model's success roll, before any marker is spent."""
-    modifiers = [modifier for modifier in more if modifier.value]
-    if model.has(Mark.DOWN):
-        modifiers.append(Modifier("Down", -1))
-    for enemy in battle.enemies(model.side):
-        if soldier(enemy).has(Ability.HYMN) and model.within(HYMN_RANGE, enemy):
+    own = battle.about(model, "dice", partial(_own_dice, battle, model))
+    return Tally([modifier for modifier in more if modifier.value] + own)
+
+
+def _own_dice(battle: Battle, model: Model) -> list[Modifier]:
+    modifiers = [Modifier("Down", -1)] if model.has(Mark.DOWN) else []
+    for enemy in model.near(HYMN_RANGE, battle.enemies(model.side)):
+        if soldier(enemy).has(Ability.HYMN):
             modifiers.append(Modifier(f"{enemy.name}'s hymn", -1))
             break
-    return Tally(modifiers) + battle.gather(ActionDice(model))
+    return modifiers + battle.gather(ActionDice(model))
 
 
 def pool(net: int, keep: int = 2) -> str:

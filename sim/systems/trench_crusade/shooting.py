@@ -58,8 +58,8 @@ def loaded(model: Model) -> list[Weapon]:
 
 
 def shots(battle: Battle, model: Model, weapon: Weapon) -> Iterator[Attack]:
-    for enemy in battle.enemies(model.side):
-        if model.within(weapon.range, enemy) and sight(battle, model, enemy).seen:
+    for enemy in model.near(weapon.range, battle.enemies(model.side)):
+        if sight(battle, model, enemy).seen:
             yield Attack(model, enemy, weapon)
 
 

@@ -11,13 +11,14 @@ from sim.engine.offers import Answer, Move, Option, Place
 from sim.engine.parts import CASUALTY, Model
 from sim.engine.queries.advice import Advice, Candidate, Goals, Prospects
 from sim.engine.table.deploying import zone_of
+from sim.engine.table.places import screens
 from sim.engine.table.scouting import aim_of, apart, spots
 from sim.engine.turns import last_round
 from sim.geometry.plane import Floats
 from sim.systems.trench_crusade.activation import readied
 from sim.systems.trench_crusade.attacks import Attack
 from sim.systems.trench_crusade.deployment import is_south
-from sim.systems.trench_crusade.field import foes_of, tall
+from sim.systems.trench_crusade.field import foes_of
 from sim.systems.trench_crusade.hooks import Bounty
 from sim.systems.trench_crusade.morale import breaking_point, fallen
 from sim.systems.trench_crusade.odds import Outlook
@@ -150,7 +151,7 @@ def _stations(battle: Battle, model: Model) -> Floats:
         (x, front + back * (margin + row)) for row in (0, 1.5) for x in xs
     ]
     if soldier(model).has(Ability.INFILTRATOR):
-        for piece in tall(battle):
+        for piece in screens(battle):
             rim = piece.shape.polygon.buffer(margin + 0.05).exterior
             points += [rim.interpolate(n / 12, normalized=True).coords[0] for n in range(12)]
     return np.array(points).reshape(-1, 2)

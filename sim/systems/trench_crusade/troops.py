@@ -93,6 +93,9 @@ class Soldier(Profile):
     abilities: tuple[Ability, ...] = ()
     cost: int = 0
 
+    def __hash__(self) -> int:
+        return hash(self.group)  # Enough to tell soldiers apart, and the odds are cached by them.
+
     def has(self, ability: Ability) -> bool:
         return ability in self.abilities
 

@@ -22,7 +22,9 @@ def own_worth(model: Model) -> float:
 
 
 def worth(battle: Battle, model: Model) -> float:
-    return own_worth(model) + sum(battle.gather(Bounty(model)))
+    return battle.about(
+        model, "worth", lambda: own_worth(model) + sum(battle.gather(Bounty(model)))
+    )
 
 
 def share(odds: Outlook, down: bool = False) -> float:
