@@ -26,7 +26,8 @@ MOVERS = {
 def on_moving_ground(name):
     """A bundled game in which at least four pieces move, some by each of the two rules."""
     changes = [f"terrain.{s.format(id=id)}" for id, each in MOVERS[name].items() for s in each]
-    return load_scenario(name, ["rules.living-forest={}", "rules.shifting-paths={}", *changes])
+    rules = "rules.living-forest={}", "rules.shifting-paths.moves-on=1"
+    return load_scenario(name, [*rules, *changes])
 
 
 def soak(scenario, seed, players=("random", "random")):
