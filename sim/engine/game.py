@@ -81,7 +81,8 @@ class Game:
             self.pending.key, self.pending.side, answer, len(self.battle.events), why, stop
         )
         mark = self.bookmarks[-1]
-        self.bookmarks[-1] = Bookmark(mark.events, mark.agenda, mark.dice, (*mark.replies, reply))
+        replies = (*mark.replies, reply)
+        self.bookmarks[-1] = Bookmark(mark.events, mark.agenda, mark.dice, replies, why=mark.why)
         passing = self.pending.passing
         if not passing or answer.offer != passing.key:  # Passing leads to no event to explain.
             self.battle.why = self.battle.why or why  # An action keeps the reason that began it.
@@ -191,7 +192,7 @@ class Game:
         self.bookmarks[index:] = [replace(mark, replies=())]
         while len(self.battle.events) > mark.events:
             self.battle.revert()
-        self.battle.agenda, self.battle.dice, self.battle.why = mark.agenda, mark.dice, ""
+        self.battle.agenda, self.battle.dice, self.battle.why = mark.agenda, mark.dice, mark.why
         self.battle.drop_step()
         if ask:
             self.step()
@@ -242,7 +243,8 @@ class Game:
         self._running = None
         self.battle.finish_step()
         mark = self.bookmarks[-1]
-        following = Bookmark(len(self.battle.events), self.battle.agenda, self.battle.dice)
+        battle = self.battle
+        following = Bookmark(len(battle.events), battle.agenda, battle.dice, why=battle.why)
         if mark.replies or mark.stop or following.events > mark.events:
             self.bookmarks.append(following)
         else:  # A step that left no trace is no place to come back to.

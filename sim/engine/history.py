@@ -32,6 +32,8 @@ class Bookmark:
     replies: tuple[Reply, ...] = ()
     stop: bool = False
     """A person slipped this step in, as referee, so undo comes back to just before it."""
+    why: str = ""
+    """A computer player's reason from an earlier step, still waiting for its event."""
 
 
 @dataclass

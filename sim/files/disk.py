@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -76,12 +77,29 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise BadInput("its lists or tables are nested too deeply.") from None
     except ValueError as error:
-        raise BadInput(f"it is not valid TOML: {error}. Mend it there.") from None
+        raise BadInput(f"it is not valid TOML: {error}. {_mend(text, error)}") from None
+
+
+def _mend(text: str, error: ValueError) -> str:
+    """Name what an editor, a word processor or a web page left there, which is hard to see."""
+    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
+        return "Mend it there."
+    line = text.split("\n")[int(place[1]) - 1].removesuffix("\r")
+    at = int(place[2]) - 1
+    if "\r" in line:
+        return "Its lines end in a bare carriage return. Save it with Windows or Unix line ends."
+    if not (letter := line[at : at + 1]).isascii():
+        return f"Type the {unicodedata.name(letter, 'character').lower()} there in plain ASCII."
+    if "\\" in line[:at]:
+        return "Write a path with / or put it in 'single quotes'."
+    return f"Mend {line[max(0, at - 50) : at + 30].strip()!r}."
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return parse_toml(read_text(path, LARGEST_TOML))
+        if not (data := parse_toml(read_text(path, LARGEST_TOML))):
+            raise BadInput("it is empty.")
+        return data
     except BadInput:
         if re.match(rb'{\s*"birnam"', first_bytes(path)):
             raise BadInput(

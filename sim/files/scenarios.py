@@ -74,7 +74,7 @@ def read_scenario(data: dict[str, Any], *, check: bool = True) -> Scenario:
     system, rules = _rules(file)
     terrain = tuple(_terrain(entry, n) for n, entry in enumerate(file.terrain, 1))
     scenario = Scenario(
-        file.name,
+        file.name or "Untitled",
         file.table,
         system,
         rules,
@@ -216,6 +216,7 @@ def check_scenario(scenario: Scenario) -> None:
     battle.record("set-up", "", *scenario.terrain, *scenario.pieces, *scenario.markers)
     battle.record("set-up", "", *scenario.placed)
     for culprit, cause in faults(battle):
-        raise BadInput(f"{places[culprit.id]}: {cause}. Move it." if culprit else f"{cause}.")
+        place = places[culprit.id] if culprit else "start.models" if scenario.placed else "terrain"
+        raise BadInput(f"{place}: {cause}. Move it.")
     for rule in (*scenario.rules, scenario.system):
         rule.check(scenario)

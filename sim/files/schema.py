@@ -3,6 +3,7 @@
 import dataclasses
 import types
 from collections.abc import Mapping, Sequence
+from datetime import date, time
 from enum import Enum
 from functools import cache, partial, reduce
 from operator import or_
@@ -73,6 +74,8 @@ _CAUSES = {
     "float_type": "{input!r} is not a number.",
     "finite_number": "{input!r} is not a finite number.",
     "string_type": "{input!r} is not text. Put it in quotes.",
+    "string_too_short": "it is empty. Fill it in.",
+    "too_short": "it is empty. Fill it in.",
     "string_too_long": "it is longer than {max_length} characters. Shorten it.",
     "string_unicode": "{input!r} holds bytes that are not text. Type it again.",
     "too_long": "it has {actual_length} entries, and takes {max_length}.",
@@ -136,6 +139,8 @@ def _table_reader(kind: Any) -> Any:
         limits: dict[str, Any] = {}
         if (hint := hints[field.name]) in (int, float, int | None, float | None):
             limits = {"ge": -LARGEST_NUMBER, "le": LARGEST_NUMBER}
+        elif hint is str and required:
+            limits = {"min_length": 1}
         for limit, key in (("ge", "least"), ("le", "most")):
             if field.metadata.get(key) is not None:
                 limits[limit] = field.metadata[key]
@@ -173,6 +178,6 @@ def _place(data: Any, steps: Sequence[int | str], place: str) -> str:
 
 def _cause(error: ErrorDetails) -> str:
     words = _CAUSES.get(error["type"])
-    return (
-        words.format(input=error["input"], **error.get("ctx", {})) if words else f"{error['msg']}."
-    )
+    if isinstance(typed := error["input"], date | time):
+        return f"{typed} is a date or a time in TOML. Check it, or put it in quotes."
+    return words.format(input=typed, **error.get("ctx", {})) if words else f"{error['msg']}."

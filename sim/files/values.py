@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
+from unicodedata import normalize
 
 import shapely
 
@@ -30,7 +31,7 @@ _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))\s*(.*)")
 
 def slug(name: str) -> str:
     """One spelling for `Living Forest`, `living_forest` and ` LIVING-FOREST `."""
-    return re.sub(r"[\s_–-]+", "-", name.strip().lower())
+    return re.sub(r"[\s_–-]+", "-", normalize("NFKC", name).strip().lower())
 
 
 def tidy_keys(data: Any, depth: int = 0, key: str = "") -> Any:

@@ -356,6 +356,8 @@ def test_names_stay_text(read):
     reeve["customName"] = 'A "B"\nsystem = 1\0\ud800'
     imported = read(tree)
     assert tomllib.loads(imported.toml)["warriors"][0]["name"] == 'A "B" system = 1'
+    reeve["customName"] = "Smith \U0001f469\u200d\U0001f527"
+    assert read(tree).roster["warriors"][0]["name"] == reeve["customName"]
 
 
 REFUSALS = {

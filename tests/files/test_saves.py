@@ -140,3 +140,13 @@ def test_a_changed_rule_leaves_the_past_alone_and_governs_the_future(tmp_path, m
 def test_what_only_a_newer_release_knows_is_refused_and_never_dropped(save, change, said):
     with pytest.raises(BadInput, match=f"{said}.*newer Birnam"):
         open_save(resealed(save, change))
+
+
+def test_a_reason_that_waits_for_its_event_is_kept(tmp_path):
+    game = open_game("lustrian-jungle", 2).game
+    while not (game.pending and game.bookmarks[-1].why):
+        assert not game.over
+        take_decision(game, "quick") if game.pending else game.step()
+    write_save(tmp_path / "save", game, PLAYERS)
+    opened = open_save(tmp_path / "save").game
+    assert (opened.battle.why, facts(opened.battle)) == (game.battle.why, facts(game.battle))

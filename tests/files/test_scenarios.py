@@ -40,6 +40,7 @@ def load(tmp_path):
         ("[48, 48]", """['48"', " 48 Inches "]"""),
         ("rules.living-forest", 'Rules."Living Forest"'),
         ('"forest"', '" FOREST "'),
+        ('"forest"', '"\uff46orest"'),
         ('"25mm"', '"25 MM"'),
         ('"25mm"', '"2.5cm round"'),
         ("[10, 14]]", "[10, 14], [10, 10]]"),
@@ -60,6 +61,15 @@ def test_a_file_as_typed_reads_like_a_clean_one(load, old, new):
     ("old", "new", "said"),
     [
         ("[48, 48]", "[48, 48", "line 4"),
+        ("format = 1", "```toml", "Mend '```toml'"),
+        ("format = 1", "format =\u00a01", "Type the no-break space"),
+        ('"oaks"', "“oaks”", "line 6.*left double quotation mark"),
+        ('"oaks"', '"C:\\Users"', "Write a path with /"),
+        ("\n", "\r", "bare carriage return"),
+        (CLEAN, "\n", "it is empty"),
+        ('"oaks"', "2020-02-02", "is a date"),
+        ('"scout"', '"scout"\nfacing = 1e300', "facing: 1e.300 is too high: the most is 1000000"),
+        ('"scout"', '"scout"\nside = 0x' + "f" * 5000, "side: this number is far too large"),
         ('"forest"', '"forrest"', r"terrain\[1\] \(oaks\).kind: .*Did you mean 'forest'"),
         (
             "living-forest]",
@@ -128,6 +138,9 @@ def test_a_roster_is_found_beside_its_scenario_and_blamed_for_its_faults(load, t
     )
     (tmp_path / "band.toml").write_text(band % "Short Bow", encoding="utf-8")
     assert load(game).forces[0].models[0].profile.kit == ("short bow",)
+    (tmp_path / "band.toml").write_text(band.replace("Jörg", " ") % "bow", encoding="utf-8")
+    with pytest.raises(BadInput, match="name: it is empty"):
+        load(game)
     (tmp_path / "band.toml").write_text(band % "sowrd", encoding="utf-8")
     with pytest.raises(BadInput, match=r"\(Jörg\).equipment\[1\]: .*Did you mean 'sword'"):
         load(game)

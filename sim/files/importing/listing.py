@@ -20,7 +20,8 @@ def clean(value: object) -> str:
     """Somebody's text, fit for one line of a log or a comment."""
     text = str(value)[:1000] if isinstance(value, str | int | float) else ""
     text = " ".join(re.sub("[⚀-⚅]", "", text).split())  # No font of ours has these dice.
-    return "".join(filter(str.isprintable, text))[:LONGEST_NAME].strip()
+    joiners = "\u200c\u200d"  # Persian and emoji are spelt with them.
+    return "".join(c for c in text if c.isprintable() or c in joiners)[:LONGEST_NAME].strip()
 
 
 @lru_cache(maxsize=8192)
