@@ -55,7 +55,7 @@ def main():
         texts = [packed(load_scenario(name), swap) for swap in (False, True)]
         seconds, paces, outcomes = 0.0, [], []
         for n in range(asked.games):
-            if n % 10 == 0:  # A shared machine's pace drifts.
+            if n % 5 == 0:  # A shared machine's pace drifts.
                 paces.append(pace())
             start, fixture = time.process_time(), Fixture(1 + n // 2, bool(n % 2))
             outcomes.append(play_one(texts[n % 2], fixture, ("quick", "quick")).outcome)

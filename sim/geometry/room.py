@@ -16,6 +16,7 @@ from sim.geometry.plane import EPS, Point, Size, tidy
 _ARC = 48
 _BULGE = 1 / math.cos(math.pi / 4 / _ARC * 1.5)
 """Shapely's arcs cut inside the circle; this puts their chords outside it."""
+_CIRCLE = shapely.get_coordinates(shapely.Point(0, 0).buffer(1, quad_segs=_ARC))
 
 
 def fits(base: Footprint, table: Size, solids: Sequence[Footprint], clearance: float = 0.0) -> bool:
@@ -29,6 +30,8 @@ def centres_touching(base: Footprint, solid: Footprint, clearance: float = 0.0) 
     """Every centre at which `base` would be within `clearance` of `solid`."""
     padding = base.padding + solid.padding + clearance
     if not base.corners:
+        if not solid.corners and padding:
+            return shapely.polygons(solid.at + _CIRCLE * (padding * _BULGE))  # type: ignore[return-value]
         grown = solid.core
     elif solid.corners:
         body = base.corners.ring[:-1] - base.at

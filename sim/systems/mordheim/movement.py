@@ -150,7 +150,9 @@ class ChooseMoves(Step):
         def able(model: Model) -> bool:
             return not why_not_move(battle, model) or not why_not_hide(battle, model)
 
-        models = Able(battle.side(self.side), able)
+        # Those that have moved can at most hide, so they come last.
+        moved = Mark.MOVED
+        models = Able(sorted(battle.side(self.side), key=lambda m: moved in m.marks), able)
         general: list[Offer[Step | None]] = [Option("done", "End movement", None, passes=True)]
         if models and wavering(battle, self.side):
             general.append(Option("rout", "Rout, and lose the game", GiveUp(self.side)))

@@ -218,7 +218,10 @@ class Planner:
     def _dashes(self) -> Iterator[Candidate]:
         if not foes_of(self.battle, self.model):
             odds = passes(dice_for(self.battle, self.model).total)
-            for step in self._steps("dash"):
+            # A dash goes where a move would, if the move is still to be had.
+            unmoved = self.decision.offer("move", self.model.id)
+            can_dash = self.decision.offer("dash", self.model.id)
+            for step in self._walks if unmoved and can_dash else self._steps("dash"):
                 if step.gain + step.shot > TRIFLE:
                     yield self._do("dash", odds * (step.gain + step.shot), step.reason, step.path)
 
