@@ -202,8 +202,8 @@ class Battle:
 
     def copy(self) -> "Battle":
         twin = object.__new__(Battle)
-        vars(twin).update(vars(self), _present={})
-        for name in ("terrain", "models", "markers", "states", "events", "_order", "_sides"):
+        vars(twin).update(vars(self))  # The caches are shared, until either of the two changes.
+        for name in ("terrain", "models", "markers", "states", "events", "_order"):
             setattr(twin, name, getattr(self, name).copy())
         twin.drop_step()
         return twin
@@ -214,7 +214,9 @@ class Battle:
         twin = self.copy()
         self.events = events
         twin.dice = Dice(seed)
-        twin.states = {key: part.as_seen_by(side) for key, part in self.states.items()}
+        for key, part in self.states.items():
+            if (seen := part.as_seen_by(side)) is not part:
+                twin.states[key], twin._present = seen, {}
         return twin
 
     # For the game that drives the steps

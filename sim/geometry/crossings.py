@@ -14,7 +14,7 @@ from sim.geometry.plane import Floats, Point
 
 Points: TypeAlias = Floats | Point
 
-_COMPLEX = np.array((1, 1j))
+_COMPLEX, _BACKWARDS = np.array((1, 1j)), np.array((1, -1j))
 
 
 def rays(starts: Points, ends: Points) -> tuple[Floats, Floats]:
@@ -29,22 +29,30 @@ def as_seen(marks: Floats, starts: Points, directions: Floats) -> np.ndarray:
 
     One product of matrices does what would take eight passes over the same cells.
     """
-    turns = np.dot(directions, _COMPLEX).conj()
-    frames = np.array((turns, 1j * turns, -turns * np.dot(starts, _COMPLEX)))
-    seen: np.ndarray = np.dot(marks, frames.view(np.float64)).view(np.complex128)
+    turns = directions.dot(_BACKWARDS)
+    shifts = complex(*starts) if isinstance(starts, tuple) else starts.dot(_COMPLEX)
+    frames = np.array((turns, 1j * turns, turns * -shifts))
+    seen: np.ndarray = marks.dot(frames.view(np.float64)).view(np.complex128)
     return seen
 
 
 @lru_cache(maxsize=256)
 def _side_by_side(outlines: tuple[Outline, ...]) -> tuple[Floats, np.ndarray, np.ndarray]:
     """Every corner as a mark, the corner that follows it, and its outline."""
-    sizes = np.array([len(outline.points) for outline in outlines])
-    ends = sizes.cumsum()
-    marks = np.ones((ends[-1], 3))
-    marks[:, :2] = np.concatenate([outline.ring[:-1] for outline in outlines])
-    following = np.arange(1, ends[-1] + 1)
-    following[ends - 1] -= sizes
-    return marks, following, np.arange(len(sizes)).repeat(sizes)
+    marks = np.concatenate([outline.marks for outline in outlines])
+    following, owners, end = np.arange(1, len(marks) + 1), np.empty(len(marks), np.intp), 0
+    for n, outline in enumerate(outlines):
+        first, end = end, end + len(outline.points)
+        following[end - 1], owners[first:end] = first, n
+    return marks, following, owners
+
+
+def passed_by(outlines: Sequence[Outline], points: Floats) -> list[Outline]:
+    """The outlines that a line between any of these points could meet."""
+    xs, ys = points.T.tolist()
+    west, south, east, north = min(xs), min(ys), max(xs), max(ys)
+    boxes = ((outline, outline.bounds) for outline in outlines)
+    return [o for o, (w, s, e, n) in boxes if w <= east and e >= west and s <= north and n >= south]
 
 
 def crossings(

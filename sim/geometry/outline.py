@@ -46,6 +46,13 @@ class Outline:
         return np.array((*self.points, self.points[0]), dtype=np.float64)
 
     @cached_property
+    def marks(self) -> Floats:
+        """One row a corner: x, y and 1, so that a matrix can both turn and shift it."""
+        marks = np.empty((len(self.points), 3))
+        marks[:, :2], marks[:, 2] = self.ring[:-1], 1
+        return marks
+
+    @cached_property
     def edges(self) -> Floats:
         """One row an edge: its start (x, y), its direction (x, y) and its length."""
         run = self.ring[1:] - self.ring[:-1]
@@ -90,10 +97,12 @@ class Outline:
     def placed(self, pose: Pose) -> "Outline":
         sin, cos = heading(pose.turn)
         ring = self.ring @ np.array(((cos, -sin), (sin, cos))) + pose.at
-        moved = Outline(tuple(map(tuple, ring[:-1].tolist())))
+        xs, ys = ring[:-1].T.tolist()
+        moved = Outline(tuple(zip(xs, ys, strict=True)))
         # A rigid move leaves these known, and terrain moves after every turn.
         known = {"ring": ring, "radius": self.radius, "heart": self.heart}
-        vars(moved).update(known, centroid=pose.place(self.centroid))
+        bounds = min(xs), min(ys), max(xs), max(ys)
+        vars(moved).update(known, centroid=pose.place(self.centroid), bounds=bounds)
         return moved
 
     def near(self, point: Point, distance: float) -> bool:
@@ -101,11 +110,6 @@ class Outline:
         west, south, east, north = self.bounds
         x, y = point
         return west - distance <= x <= east + distance and south - distance <= y <= north + distance
-
-    def in_box(self, west: float, south: float, east: float, north: float) -> bool:
-        """Whether its bounds reach into a box."""
-        left, bottom, right, top = self.bounds
-        return left <= east and right >= west and bottom <= north and top >= south
 
     def holds(self, point: Point) -> bool:
         apart = math.dist(point, self.centroid)

@@ -1,6 +1,7 @@
 from sim.engine.decisions import Able
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.engine.parts import Part
 from sim.files.opening import open_game
 from sim.files.scenarios import load_scenario
 
@@ -13,12 +14,21 @@ def test_the_reason_for_passing_does_not_stick_to_a_later_event():
     assert not any(event.why for event in game.battle.events)
 
 
-def test_what_is_cached_for_now_goes_when_any_part_changes_and_stays_out_of_copies():
+class Secret(Part):
+    def as_seen_by(self, side):
+        return Secret()
+
+
+def test_what_is_cached_for_now_goes_when_any_part_changes_and_gives_no_secret_away():
     battle = Game.start(load_scenario("living-forest"), 1).battle
     model = battle.on_table()[0]
     assert battle.about(model, "x", lambda: 1) == battle.about(model, "x", lambda: 2) == 1
     assert battle.about(model.marked("imagined"), "x", lambda: 3) == 3
-    assert battle.copy().about(model, "x", lambda: 4) == 4
+    twin = battle.copy()
+    twin.record("test", "", Secret())
+    assert twin.about(model, "x", lambda: 4) == 4
+    assert twin.seen_by(0).about(model, "x", lambda: 6) == 6
+    assert battle.about(model, "x", lambda: 7) == 1
     assert model in battle.side(model.side)
     battle.record("test", "", battle.clock.but(round=9))
     assert battle.about(model, "x", lambda: 5) == 5

@@ -61,3 +61,5 @@ class Advice(Query[Candidate]):
     """Good answers to a decision, from whichever system or rule knows its key."""
 
     decision: Decision[Any]
+    most: int = 3
+    """How many answers are wanted, where each is dear to check."""

@@ -74,7 +74,7 @@ def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
     others = []
     untouched: list[Model] = []
     within_reach = {model.id for journey in journeys for model in journey.passes_near(battle)}
-    for unit in battle.units():
+    for unit in battle.units() if within_reach else ():
         # The ground passes beneath one that stands on something built.
         if unit[0].z or within_reach.isdisjoint([model.id for model in unit]):
             untouched += unit

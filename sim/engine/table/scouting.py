@@ -29,8 +29,8 @@ _COMPLEX = np.array([[1], [1j]])
 def spots(move: Move[Any], aim: Point, allowances: Sequence[float]) -> Floats:
     """Ends of straight moves, fanned about `aim`: one block of rows for each allowance."""
     start, (east, north) = move.mover.at, heading(bearing_to(move.mover.at, aim))
-    spread, budgets = _fans(tuple(allowances))
-    directions = spread @ np.array(((north, -east), (east, north)))
+    northwards, budgets = _fans(tuple(allowances))
+    directions = northwards.dot(((north, -east), (east, north)))
     far = move.ground.advance(start, directions, budgets)
     far[:: len(_SPREAD)] = np.minimum(far[:: len(_SPREAD)], math.dist(start, aim))
     ends: Floats = directions * np.maximum(far - 1e-4, 0)[:, None] + start
@@ -50,6 +50,11 @@ def apart(ends: Floats, models: Sequence[Model]) -> Floats:
     return gaps
 
 
+def spread(start: Point, ends: Floats) -> float:
+    """How far off the furthest end is."""
+    return max([math.dist(start, end) for end in ends.tolist()])
+
+
 def aim_of(goal: Goal, start: Point) -> Point:
     corners = goal.place.corners
     return corners.nearest(start) if corners and not corners.holds(start) else goal.place.at
@@ -59,7 +64,7 @@ def pull(battle: Battle, model: Model, goals: Sequence[Goal], ends: Floats) -> F
     """How well each end serves the goals and keeps out of hazards; only differences matter."""
     scores = np.zeros(len(ends))
     if goals:
-        reach = LOOKAHEAD + float(np.abs(ends - model.at).max()) * 1.5
+        reach = LOOKAHEAD + spread(model.at, ends)
         ground = ground_for(battle, model, reach, ())
         for goal in goals:
             scores -= goal.worth / STRIDE * _way_to(battle, model, ground, goal, ends)

@@ -27,15 +27,22 @@ def ground_for(
     On its way a base that is not round counts as a circle as wide as its narrow side.
     """
     radius = model.footprint.half_width
-    slow, solids = [], []
+    slow, solids, at = [], [], model.at
+    met: dict[str, Slow | Solid | None] = battle.about(model, "ground", dict)
     for piece in battle.terrain.values():
-        near = math.dist(model.at, piece.shape.centroid) <= reach + radius + piece.shape.radius
-        if near and piece.shape.near(model.at, reach + radius):
+        shape = piece.shape
+        if math.dist(at, shape.centroid) - shape.radius > reach + radius:
+            continue
+        if piece.id not in met:
             cost = going(battle, model, piece).cost
             if math.isinf(cost):
-                solids.append(Solid(piece.footprint, radius, piece.name))
-            elif cost != 1:
-                slow.append(Slow(piece.shape, cost))
+                met[piece.id] = Solid(piece.footprint, radius, piece.name)
+            else:
+                met[piece.id] = None if cost == 1 else Slow(shape, cost)
+        if isinstance(zone := met[piece.id], Slow):
+            slow.append(zone)
+        elif zone:
+            solids.append(zone)
     for other in blockers:
         if math.dist(model.at, other.at) <= reach + radius + other.footprint.radius + keep:
             solids.append(Solid(other.footprint, radius + keep, other.name))

@@ -29,6 +29,11 @@ class Approach:
 
 def approach(battle: Battle, model: Model, target: Model, reach: float) -> Approach | None:
     """The most direct route into contact, round enemies and swamps, whatever it costs."""
+    key = "approach", model.id, model.at, target.id, reach
+    return battle.for_now(key, lambda: _approach(battle, model, target, reach))
+
+
+def _approach(battle: Battle, model: Model, target: Model, reach: float) -> Approach | None:
     reach += 2  # A route a little too long is a failed charge, which differs from having none.
     walking = ground_for(battle, model, reach, battle.enemies(model.side))
     swamps = [

@@ -14,7 +14,7 @@ from sim.systems.mordheim.warriors import Mark
 
 
 def losses(battle: Battle, side: int) -> int:
-    return sum(model.where == CASUALTY for model in battle.force(side))
+    return [model.side for model in battle.models.values() if model.where == CASUALTY].count(side)
 
 
 def rout_point(battle: Battle, side: int) -> int:
@@ -39,7 +39,7 @@ async def lose(battle: Battle, side: int, reason: str, how: str) -> None:
 
 async def check_wipeout(battle: Battle) -> None:
     for side in (0, 1):
-        if not any(model.on_table or model.where == RESERVE for model in battle.force(side)):
+        if not battle.side(side) and all(m.where != RESERVE for m in battle.force(side)):
             await lose(battle, side, "wipeout", "have nobody left on the table")
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
+from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from sim.engine.parts import CASUALTY, Model
 from sim.engine.queries.advice import Advice, Candidate, Goal, Goals, Prospects, Worth
 from sim.engine.table.scouting import aim_of, apart, pull, spots
 from sim.engine.table.walking import ground_for, nearest
-from sim.geometry.crossings import lengths_inside
+from sim.geometry.crossings import lengths_inside, passed_by
 from sim.geometry.plane import EPS, Floats, ray
 from sim.systems.mordheim import charges
 from sim.systems.mordheim.approach import approach
@@ -41,13 +43,14 @@ FELLED = 0.65
 """The share of a model that an unsaved last wound takes: a third go out, and many are finished."""
 
 _WORST_FIRST = Mark.STUNNED, Mark.KNOCKED_DOWN, Mark.FLEEING, Mark.TRAPPED
+_CHARGERS = Mark.CHARGED, Mark.FAILED_CHARGE
 
 
 def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
     decision = query.decision
     match decision.key:
         case "move" | "charge":
-            yield from _movement(battle, decision)
+            yield from _movement(battle, decision, query.most)
         case "shoot":
             yield from _shots(battle, battle.models[next(iter(decision.models))])
         case "strike":
@@ -113,14 +116,17 @@ def _exchange(charger: _Fighter, target: _Fighter, helpers: int = 0) -> float:
     return gain * (1 + 0.3 * helpers) - (1 - felled) * _damage(target, charger) / (1 + helpers)
 
 
-def _movement(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
-    if decision.about and (found := list(_charges(battle, decision))):
+def _movement(battle: Battle, decision: Decision[Any], most: int) -> Iterator[Candidate]:
+    if decision.about and (found := list(islice(_charges(battle, decision), min(most, 2)))):
         yield from found
         return
-    free = map(battle.models.__getitem__, decision.models) if decision.key == "move" else ()
-    # Those who stay put are not marked as having moved, so they are passed over each time.
-    for model in free:
-        found = [] if why_not_move(battle, model) else _moves(battle, decision, model)
+    if decision.key != "move":
+        return
+    # Those who stay put bear no mark, so go on from the last to move and come back to them.
+    models = battle.side(decision.side)
+    last = max((n for n, model in enumerate(models) if _has_walked(model)), default=0)
+    for model in (*models[last:], *models[:last]):
+        found = [] if why_not_move(battle, model) else _moves(battle, decision, model, most)
         if not found and _should_hide(battle, model):
             found = [Candidate(Answer("hide", model.id), 0.1, "out of the enemy's aim")]
         if found:
@@ -128,8 +134,12 @@ def _movement(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
             return
 
 
+def _has_walked(model: Model) -> bool:
+    return bool(model.marks) and model.has(Mark.MOVED) and not model.has(*_CHARGERS)
+
+
 def _charges(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
-    """The best two charges that would arrive. Routes are dear, so they are looked at last."""
+    """The charges that would arrive, best first. Routes are dear, so they are looked at last."""
     scored = [
         (score, model, target, why)
         for model in battle.side(decision.side)
@@ -137,12 +147,9 @@ def _charges(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
         for score, target, why in _quarry(battle, model)
         if score > GOOD_ODDS
     ]
-    found = 0
     for score, model, target, why in sorted(scored, key=lambda row: -round(row[0], 9)):
         if _arrives(battle, model, target):
             yield Candidate(Answer(f"charge {target.id}", model.id), score, why)
-            if (found := found + 1) == 2:
-                return
 
 
 def _arrives(battle: Battle, model: Model, target: Model) -> bool:
@@ -198,7 +205,7 @@ def _goals(battle: Battle, model: Model) -> Sequence[Goal]:
     return [Goal(enemy.footprint, 1, "to close with the enemy", 2)] if enemy else []
 
 
-def _moves(battle: Battle, decision: Decision[Any], model: Model) -> list[Candidate]:
+def _moves(battle: Battle, decision: Decision[Any], model: Model, most: int) -> list[Candidate]:
     """The best few things for one model to do; none if it does best to stay."""
     offers = decision.open(model.id)
     for offer in offers:
@@ -210,17 +217,17 @@ def _moves(battle: Battle, decision: Decision[Any], model: Model) -> list[Candid
     if not goals or (standing(model) and opponents(battle, model)):
         return []
     allowances = [move.allowance for move in moves]
-    ends = np.vstack(([model.at], spots(moves[-1], aim_of(goals[0], model.at), allowances)))
+    ends = np.concatenate(([model.at], spots(moves[-1], aim_of(goals[0], model.at), allowances)))
     each = (len(ends) - 1) // len(moves)
-    scores = pull(battle, model, goals, ends) - _danger(battle, model, ends, hurry)
+    scores = pull(battle, model, goals, ends) - _danger(battle, model, ends, allowances[-1], hurry)
     scores[0] += 0.02  # Shuffling about for nothing is no plan.
     if not why_not_shoot(battle, model):
         scores[0] += _best_shot(battle, model)
-        for row in np.argsort(-scores[1 : 1 + each], kind="stable")[:1] + 1:
-            scores[row] += _best_shot(battle, model.moved(tuple(ends[row])).marked(Mark.MOVED))
+        row = 1 + int(scores[1 : 1 + each].argmax())
+        scores[row] += _best_shot(battle, model.moved(ends[row].tolist()).marked(Mark.MOVED))
     found: list[Candidate] = []
-    for row in np.argsort(-scores.round(9), kind="stable").tolist():
-        if row == 0 or len(found) == 3:
+    for row in (-scores).round(9).argsort(kind="stable").tolist():
+        if row == 0 or len(found) == most:
             break
         x, y = ends[row].tolist()
         answer = Answer(moves[(row - 1) // each].key, model.id, ((x, y),))
@@ -229,29 +236,36 @@ def _moves(battle: Battle, decision: Decision[Any], model: Model) -> list[Candid
     return found
 
 
-def _danger(battle: Battle, model: Model, ends: Floats, hurry: float) -> Floats:
+def _danger(battle: Battle, model: Model, ends: Floats, stride: float, hurry: float) -> Floats:
     """What each end risks: charges next turn, bogs on the way, and standing on a friend."""
-    radius, ours = model.footprint.radius, _fighter(model)
-    stride = float(np.abs(ends - model.at).max()) * 1.5
-    friends = [m for m in model.near(stride + 4, battle.side(model.side)) if m.id != model.id]
-    free = battle.for_now(("free", model.side), lambda: _free_enemies(battle, model.side))
-    threats = model.near(26, free)
-    spaces = apart(ends, [*friends, *threats])
-    beside = spaces[:, : len(friends)]
-    danger: Floats = np.where((beside < radius + 0.02).any(axis=1), 100.0, 0.0)
-    danger[0] = 0
+    radius, wary = model.footprint.radius, options(battle).no_running_within + 2
+    danger, reach = np.zeros(len(ends)), stride + radius
+    threats = [
+        (enemy, charge)
+        for enemy, charge in battle.for_now(("free", model.side), lambda: _free(battle, model.side))
+        if dist(model.at, enemy.at) - enemy.footprint.radius <= reach + max(charge, wary)
+    ]
+    company = model.near(stride + (4 if threats else 0.02), battle.side(model.side))
+    friends = [friend for friend in company if friend.id != model.id]
+    if friends or threats:
+        spaces = apart(ends, [*friends, *(enemy for enemy, _ in threats)])
+        beside, gaps = spaces[:, : len(friends)], spaces[:, len(friends) :] - radius
+        danger[(beside < radius + 0.02).nonzero()[0]] = 100
+        danger[0] = 0
     if threats:
-        gaps = spaces[:, len(friends) :] - radius
-        close = gaps <= [2.0 * warrior(enemy).stats.m for enemy in threats]
         # One in a hurry minds being held up: by a fight, or by an enemy too near to let it run.
-        danger += hurry * SLOWED * (gaps.min(axis=1) <= options(battle).no_running_within + 2)
-        if close.any():  # Most moves are made well out of any enemy's reach.
-            _drop_unseen(battle, model, ends, threats, close, gaps)
-            exposed = close * [max(0.02, _exchange(_fighter(enemy), ours)) for enemy in threats]
+        if hurry:
+            danger += hurry * SLOWED * (gaps.min(axis=1) <= wary)
+        close = gaps <= [charge for _, charge in threats]
+        if np.count_nonzero(close):
+            enemies, ours = [enemy for enemy, _ in threats], _fighter(model)
+            _drop_unseen(battle, model, ends, enemies, close, gaps)
+            exposed = close * [max(0.02, _exchange(_fighter(enemy), ours)) for enemy in enemies]
             harm = np.minimum(exposed.sum(axis=1), 2 * exposed.max(axis=1))
             # One that stands among friends shares the enemy's attention.
             danger += harm / (2 + 0.8 * (beside < 4).sum(axis=1))
-            danger += hurry * CAUGHT / 3 * np.minimum(close.sum(axis=1), 3)
+            if hurry:
+                danger += hurry * CAUGHT / 3 * np.minimum(close.sum(axis=1), 3)
     near = [
         hindrance
         for hindrance in battle.gather(Hindrances(model))
@@ -263,10 +277,10 @@ def _danger(battle: Battle, model: Model, ends: Floats, hurry: float) -> Floats:
     return danger
 
 
-def _free_enemies(battle: Battle, side: int | None) -> list[Model]:
-    return [
-        enemy for enemy in battle.enemies(side) if standing(enemy) and not engaged(battle, enemy)
-    ]
+def _free(battle: Battle, side: int | None) -> list[tuple[Model, float]]:
+    """The enemies who could charge next turn, and how far."""
+    enemies = (e for e in battle.enemies(side) if standing(e) and not engaged(battle, e))
+    return [(enemy, 2.0 * warrior(enemy).stats.m) for enemy in enemies]
 
 
 def _drop_unseen(
@@ -278,12 +292,11 @@ def _drop_unseen(
     gaps: Floats,
 ) -> None:
     """Nobody charges what is deep among trees, or behind them, from further than he can hear."""
-    rows, columns = np.nonzero(close & (gaps > options(battle).blind_charge))
+    rows, columns = (close & (gaps > options(battle).blind_charge)).nonzero()
     if len(rows):
         starts, eyes = ends[rows], np.array([enemy.at for enemy in threats])[columns]
-        both = np.concatenate((starts, eyes))
-        (west, south), (east, north) = both.min(axis=0).tolist(), both.max(axis=0).tolist()
-        woods = [p.shape for p in battle.pieces(*WOODS) if p.shape.in_box(west, south, east, north)]
+        woods = [piece.shape for piece in battle.pieces(*WOODS)]
+        woods = passed_by(woods, np.concatenate((starts, eyes)))
         depth = lengths_inside(woods, starts, eyes).sum(axis=1)
         close[rows, columns] = depth < 2 * model.footprint.radius
 
@@ -299,8 +312,7 @@ def _best_shot(battle: Battle, model: Model) -> float:
 
 
 def _should_hide(battle: Battle, model: Model) -> bool:
-    hunted = model.near(14, battle.enemies(model.side))
-    if not hunted or why_not_hide(battle, model):
+    if why_not_hide(battle, model) or not model.near(14, battle.enemies(model.side)):
         return False
     return bool(why_not_shoot(battle, model)) or not _best_shot(battle, model)
 

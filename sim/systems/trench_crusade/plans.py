@@ -54,6 +54,8 @@ class Planner:
     battle: Battle
     decision: Decision[Any]
     model: Model
+    most: int = 3
+    """How many moves of each kind to offer."""
 
     def candidates(self) -> Iterator[Candidate]:
         errands = list(self._errands())
@@ -142,7 +144,7 @@ class Planner:
         steps: list[Stride] = []
         order = (-(gains + np.maximum(shots, shots[0]))).round(9).argsort(kind="stable")
         for row in order.tolist():
-            if (row == 0 and key != "retreat") or len(steps) == 3:
+            if (row == 0 and key != "retreat") or len(steps) == self.most:
                 break
             # Every other move keeps clear of enemies by its ground; a retreat may fall short.
             legal = key != "retreat" or self.decision.allows(Answer(key, model.id, paths[row]))

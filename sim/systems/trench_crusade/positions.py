@@ -13,7 +13,7 @@ from sim.engine.battle import Battle
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.advice import Goal, Goals
 from sim.engine.table.places import screens
-from sim.engine.table.scouting import STRIDE, aim_of, apart, pull
+from sim.engine.table.scouting import STRIDE, aim_of, apart, pull, spread
 from sim.engine.table.walking import nearest
 from sim.geometry.crossings import lengths_inside, screened
 from sim.geometry.plane import EPS, Floats, off_line
@@ -52,8 +52,7 @@ class Survey:
 
     @cached_property
     def _spread(self) -> float:
-        """How far the furthest end is from the model."""
-        return float(np.hypot(*(self.ends - self.model.at).T).max())
+        return spread(self.model.at, self.ends)
 
     @cached_property
     def _gaps(self) -> Floats:
@@ -90,11 +89,11 @@ class Survey:
     def _progress(self, goal: Goal) -> Floats:
         radius = self.model.footprint.radius
         left = np.maximum(goal.place.gaps_to(self.ends) - radius - goal.reach, 0)
-        aim, start, spread = aim_of(goal, self.model.at), self.model.at, self._spread
+        aim, start, aside = aim_of(goal, self.model.at), self.model.at, self._spread
         pieces = [
             piece
             for piece in self.battle.remember("rough", partial(_rough, self.battle))
-            if off_line(piece.pose.at, start, aim) < piece.shape.radius + spread
+            if off_line(piece.pose.at, start, aim) < piece.shape.radius + aside
         ]
         way = left - ARRIVAL * STRIDE * (left <= 0)
         if pieces:

@@ -1,6 +1,7 @@
 """How the computer plays Trench Crusade. Scores are in average models won or lost."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -33,13 +34,13 @@ def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
     decision = query.decision
     match decision.key:
         case "activate":
-            yield from _activation(battle, decision)
+            yield from _activation(battle, decision, query.most)
         case "burst" | "off-hand":
             yield from _follow_up(battle, decision)
         case "spend":
             yield from _spending(battle, decision)
         case "deploy-one":
-            yield from _deployment(battle, decision)
+            yield from islice(_deployment(battle, decision), query.most)
         case "pull-strings":
             yield from _strings(battle, decision)
         case "stray":
@@ -63,10 +64,10 @@ def prospects(battle: Battle, query: Prospects) -> Iterator[float]:
         yield -sign * 3.0 * shaken(battle, side)
 
 
-def _activation(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
+def _activation(battle: Battle, decision: Decision[Any], most: int) -> Iterator[Candidate]:
     models = [battle.models[id] for id in decision.models]
     model = max(models, key=lambda m: round(_urgency(battle, m), 9)) if models[1:] else models[0]
-    yield from Planner(battle, decision, readied(model)).candidates()
+    yield from Planner(battle, decision, readied(model), most).candidates()
     if not decision.passing:
         yield Candidate(Answer("wait", model.id), 0, "it is where it should be")
     else:
@@ -132,13 +133,10 @@ def _deployment(battle: Battle, decision: Decision[Any]) -> Iterator[Candidate]:
     if not goals:
         scores += 0.3 * survey.view_of(np.array([(width * n / 8, depth / 2) for n in range(1, 8)]))
     why = goals[0].reason if goals else "for its field of fire"
-    found = 0
     for row in np.argsort(-scores.round(9), kind="stable").tolist():
         x, y = ends[row].tolist()
         if decision.allows(answer := Answer(offer.key, None, ((x, y),))):
             yield Candidate(answer, float(scores[row]), why)
-            if (found := found + 1) == 3:
-                return
 
 
 def _stations(battle: Battle, model: Model) -> Floats:
