@@ -89,12 +89,12 @@ def do(game, offer, *dice, model="a1", **more):
 def go(game, to, *dice, z=0, model="a1", key="move"):
     """Move by the route that a drag would find."""
     offer = game.pending.offer(key, model)
-    answer = offer.answer(offer.way_to((*to, z)))
+    answer = offer.answer(offer.ways.to((*to, z)))
     return do(game, key, *dice, model=model, path=answer.path, heights=answer.heights)
 
 
 def reaches(game, to, z=0, model="a1"):
-    return game.pending.offer("move", model).way_to((*to, z)) is not None
+    return game.pending.offer("move", model).ways.to((*to, z)) is not None
 
 
 def offered(game, model="a1"):

@@ -1,39 +1,96 @@
 """Cheapest routes over a course: round obstacles, up them, across gaps and down again."""
 
 import math
-from dataclasses import replace
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import heappop, heappush
 from itertools import pairwise
+from typing import NamedTuple
 
-import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
-from sim.geometry.courses import Course, Flags, Survey, Works
-from sim.geometry.crossings import lengths_inside
-from sim.geometry.plane import EPS, Floats, Size, between, fan
-from sim.geometry.prisms import OBSTACLE, PLATFORM, Spot
+from sim.geometry.courses import Course, Footing, Works, spans
+from sim.geometry.outline import Outline
+from sim.geometry.plane import EPS, Point, Size, between, heading
+from sim.geometry.prisms import Prism, Spot
 
-_ROUND = fan(np.arange(8) * 45.0 + 22.5) / math.cos(math.pi / 8)
-"""The corners of an octagon whose sides just clear a unit circle."""
-_GRID = 0.15
+Route = tuple[Spot, ...]
+Arms = tuple[float, float, float, float]
+"""Short steps from a corner of a ring towards the corner before and the corner after."""
+Bend = tuple[float, float, float, Arms]
+
+_ARM, _GRAZE, _BESIDE = 0.3, 0.06, 0.5
+_ANY_WAY: Arms = (0.0, 0.0, 0.0, 0.0)
+
+
+def _corners(ring: Sequence[Point]) -> list[tuple[float, float, Arms]]:
+    def arm(a: Point, b: Point) -> Point:
+        share = _ARM / max(math.dist(a, b), EPS)
+        return (b[0] - a[0]) * share, (b[1] - a[1]) * share
+
+    return [
+        (
+            round(at[0], 6),
+            round(at[1], 6),
+            (*arm(at, ring[n - 1]), *arm(at, ring[(n + 1) % len(ring)])),
+        )
+        for n, at in enumerate(ring)
+    ]
+
+
+_ROUND = _corners(
+    [
+        (x / math.cos(math.pi / 8), y / math.cos(math.pi / 8))
+        for x, y in (heading(22.5 + 45 * n) for n in range(8))
+    ]
+)
+"""An octagon whose sides just clear a unit circle."""
+
+
+@lru_cache(maxsize=1024)
+def _ring(outline: Outline, radius: float) -> list[tuple[float, float, Arms]]:
+    ring = outline.polygon.buffer(radius * 1.1 + 0.01, quad_segs=2).exterior.segmentize(1.1)
+    return _corners(shapely.get_coordinates(ring)[:-1].tolist())
 
 
 @lru_cache(maxsize=64)
-def _landmarks(works: Works, table: Size, radius: float) -> Floats:
+def _bank(outline: Outline) -> list[tuple[float, float, Arms]]:
+    ring = outline.polygon.buffer(0.12, join_style="mitre").exterior.simplify(0.1)
+    return _corners(shapely.get_coordinates(ring)[:-1].tolist())
+
+
+class _Landmarks:
     """Spots round each prism, on every level that matters there, where a route may bend."""
-    spots = [np.empty((0, 3))]
-    decks = [prism for prism in works.prisms if prism.has(PLATFORM)]
-    for prism in works.prisms:
-        ring = prism.outline.polygon.buffer(radius * 1.1 + 0.01, quad_segs=2).exterior
-        points = shapely.get_coordinates(ring.segmentize(1.1))[:-1]
-        near = [deck.top for deck in decks if deck.footprint.within(1.5, prism.footprint)]
-        for z in sorted({0.0, prism.top, *near}):
-            spots.append(np.insert(points, 2, z, axis=1))
-    seen = Course(table, radius, works).survey(np.concatenate(spots).round(6))
-    kept = seen.spots[seen.free & (seen.supported | seen.clinging)]
-    _, firsts = np.unique(np.floor(kept / (0.3, 0.3, 0.01)), axis=0, return_index=True)
-    return np.asarray(kept[np.sort(firsts)])
+
+    def __init__(self, works: Works, table: Size, radius: float) -> None:
+        self._empty = Course(table, radius, works)
+        self._found: dict[int, list[tuple[float, list[Bend]]]] = {}
+
+    def round(self, prism: Prism) -> list[tuple[float, list[Bend]]]:
+        if (found := self._found.get(id(prism))) is None:
+            x, y, size = prism.circle
+            decks = [other for other in self._empty.works.near(x, y, size + 1.5) if other.platform]
+            near = [deck.top for deck in decks if deck.footprint.within(1.5, prism.footprint)]
+            levels = sorted({0.0, prism.top, *near})
+            found = self._found[id(prism)] = [(z, self._usable(prism, z)) for z in levels]
+        return found
+
+    def _usable(self, prism: Prism, z: float) -> list[Bend]:
+        ring = _ring(prism.outline, self._empty.radius)
+        return [(x, y, z, arms) for x, y, arms in ring if _holds(self._empty.footing((x, y, z)))]
+
+
+_landmarks = lru_cache(maxsize=48)(_Landmarks)
+
+
+def _holds(seen: Footing) -> bool:
+    return seen.free and (seen.supported or seen.clinging)
+
+
+class Arrival(NamedTuple):
+    spot: Spot
+    cost: float
+    previous: "Arrival | None" = None
 
 
 class Reach:
@@ -43,167 +100,154 @@ class Reach:
     """
 
     def __init__(self, course: Course, start: Spot, budget: float, careful: bool = True) -> None:
-        self.whole = course
+        self.course = course.around(start, budget)
         self.start, self.budget, self.careful = start, budget, careful
-        at, span = start[:2], budget + course.touch
-        near = np.hypot(*(course.bodies[:, :2] - at).T) <= span + course.bodies[:, 3]
-        self.course = replace(
-            course,
-            works=course.works.near(at, span),
-            bodies=course.bodies[near],
-            hazards=[hazard for hazard in course.hazards if careful and hazard.near(at, span)],
-        )
+        self._limit = budget + EPS / 2
+        self._rate = 0.0 if course.flying else course.climb_cost
+        self._long_drop = course.long_drop - EPS if careful and not course.flying else math.inf
+        self._footings: dict[Spot, Footing] = {}
+        self._legs: dict[tuple[Spot, Spot], bool] = {}
 
-    def costs_to(self, ends: Survey) -> Floats:
-        """What each spot costs; infinite if it is beyond the budget."""
-        return self._arrivals(ends)[0]
+    def footing(self, spot: Spot) -> Footing:
+        if (seen := self._footings.get(spot)) is None:
+            seen = self._footings[spot] = self.course.footing(spot)
+        return seen
 
-    def straight_to(self, ends: Survey) -> Floats:
-        """What each spot costs in one leg, which is much quicker to find."""
-        return np.asarray(self._legs(np.array([self.start]), np.zeros(1), ends)[0])
+    def least(self, end: Spot) -> float:
+        """No route costs less."""
+        x, y, z = self.start
+        return math.hypot(end[0] - x, end[1] - y) + max(end[2] - z, 0) * self._rate
 
-    def to(self, end: Spot) -> tuple[Spot, ...] | None:
-        ends = self.course.survey(np.array([end], dtype=np.float64))
-        costs, through = self._arrivals(ends)
-        if math.isinf(costs[0]):
+    def straight_to(self, end: Spot) -> Route | None:
+        """The route of one leg, if there is one. That is much quicker to find."""
+        drop = self.start[2] - end[2]
+        if self.least(end) + (drop >= self._long_drop) * drop * self._rate > self._limit:
             return None
-        path, bend = [end], int(through[0])
-        while bend:
-            bends, _, previous = self._tree
-            path.append(tuple(bends[bend].tolist()))
-            bend = int(previous[bend])
+        if self.course.flying:
+            return (self.start, end) if self.footing(end).stands else None
+        return self._route([self.start, end]) if self._passes(self.start, end) else None
+
+    def to(self, end: Spot) -> Route | None:
+        if (straight := self.straight_to(end)) or self.course.flying:
+            return straight
+        if self.least(end) > self._limit or not _holds(self.footing(end)):
+            return None
+        last = next((arrival for arrival in self.search(end) if arrival.spot == end), None)
+        spots = []
+        while last:
+            spots.append(last.spot)
+            last = last.previous
+        return self._route(spots[::-1]) if spots else None
+
+    def search(self, end: Spot | None = None) -> Iterator[Arrival]:
+        """A* to an end; with none, every bend in reach, cheapest first.
+
+        A leg is judged only when it is the best hope left, so most never are.
+        """
+        arrival = Arrival(self.start, 0.0)
+        yield arrival
+        rate, limit, long_drop, hypot = self._rate, self._limit, self._long_drop, math.hypot
+        waiting = {(x, y, z): (x, y, z, *arms, left) for x, y, z, arms, left in self._bends(end)}
+        waiting.pop(self.start, None)
+        hopes: list[tuple[float, int, Spot, float]] = []
+        arrivals = [arrival]
+        while True:
+            (px, py, pz), spent, number = arrival.spot, arrival.cost, len(arrivals) - 1
+            for spot, (x, y, z, ax, ay, bx, by, left) in waiting.items():
+                dx, dy = x - px, y - py
+                far = hypot(dx, dy)
+                if (cost := spent + far) + left > limit:
+                    continue
+                if z != pz:
+                    cost += abs(z - pz) * rate * (z > pz or pz - z >= long_drop)
+                elif far > _BESIDE:  # On the level, a route bends only where it grazes a ring.
+                    a, b, graze = dx * ay - dy * ax, dx * by - dy * bx, _GRAZE * far
+                    if (a > graze and b < -graze) or (a < -graze and b > graze):
+                        continue
+                if cost + left <= limit:
+                    heappush(hopes, (round(cost + left, 6), number, spot, cost))
+            while True:
+                if not hopes:
+                    return
+                _, number, spot, cost = heappop(hopes)
+                if spot in waiting:
+                    if not _holds(self.footing(spot)):
+                        del waiting[spot]
+                    elif self._passes(arrivals[number].spot, spot):
+                        break
+            del waiting[spot]
+            arrivals.append(arrival := Arrival(spot, cost, arrivals[number]))
+            yield arrival
+
+    def _passes(self, start: Spot, end: Spot) -> bool:
+        if (known := self._legs.get((start, end))) is None:
+            known = self._legs[start, end] = self._judge(start, end)
+        return known
+
+    def _judge(self, start: Spot, end: Spot) -> bool:
+        course, seen, z = self.course, self.footing(end), start[2]
+        if not _holds(seen) or not spans(seen.shaft, z):
+            return False
+        rise = end[2] - z
+        if course.walking and (abs(rise) > EPS or not seen.supported):
+            return False
+        climbs = rise > EPS or -rise >= self._long_drop
+        if climbs and not spans(seen.safe_holds if self.careful else seen.holds, z):
+            return False
+        if course.blocked(start, end):
+            return False
+        hazards = course.hazards if self.careful and not z else ()
+        return not any(hazard.inches_across(start, end) > EPS for hazard in hazards)
+
+    def _route(self, spots: Sequence[Spot]) -> Route:
         route = [self.start]
-        for x, y, z in reversed(path):
-            drop = route[-1][2] - z
-            if self.careful and not self.course.flying and drop >= self.course.long_drop - EPS:
-                route.append((x, y, route[-1][2]))  # Two legs make it a climb down.
+        for before, (x, y, z) in pairwise(spots):
+            if before[2] - z >= self._long_drop:
+                route.append((x, y, before[2]))  # Two legs make it a climb down.
             route.append((x, y, z))
         return (self.start, *(b for a, b in pairwise(route) if a != b))
 
-    @property
-    def bends(self) -> Floats:
-        """The landmarks within reach, after the start."""
-        return self._tree[0][1:]
+    def _bends(self, end: Spot | None) -> list[tuple[float, float, float, Arms, float]]:
+        """Those that a route within the budget could pass, each with the least cost onward."""
+        course, rate, limit, hypot = self.course, self._rate, self._limit, math.hypot
+        (sx, sy, sz), (ex, ey, ez) = self.start, end or self.start
+        aims = end is not None
+        level = sz if course.walking else None
+        bends: list[Bend] = [(ex, ey, ez, _ANY_WAY)]
 
-    def standing_room(self, z: float) -> Floats:
-        """The points of a fine grid at one height on which a move could end."""
-        steps = np.arange(-int(self.budget / _GRID) - 1, int(self.budget / _GRID) + 2) * _GRID
-        x, y = (axis.ravel() for axis in np.meshgrid(steps, steps))
-        spots = np.column_stack((x + self.start[0], y + self.start[1], np.full(len(x), z)))
-        seen = self.course.survey(spots[np.hypot(x, y) <= self.budget])
-        seen = seen.only(seen.free & seen.supported)
-        left = np.ones(len(seen.spots), dtype=bool)
-        bends, spent, _ = self._tree
-        for bend in np.argsort(spent, kind="stable").tolist():
-            near = np.hypot(*(seen.spots[:, :2] - bends[bend, :2]).T) <= self.budget - spent[bend]
-            if len(rows := np.nonzero(left & near)[0]):
-                totals = self._legs(bends[bend : bend + 1], spent[bend : bend + 1], seen.only(rows))
-                left[rows[np.isfinite(totals[0])]] = False
-        return np.asarray(seen.spots[~left])
+        def spare(x: float, y: float, radius: float) -> float:
+            """What is left for climbing on a route that touches a circle."""
+            onward = max(hypot(x - ex, y - ey) - radius, 0) if aims else 0
+            return limit - max(hypot(x - sx, y - sy) - radius, 0) - onward
 
-    def area(self, room: Floats) -> BaseGeometry:
-        """The grid points of `standing_room` as a shape, for drawing."""
-        if not len(room):
-            return shapely.Polygon()
-        gap = (np.abs(np.diff(room[:, 0]) - _GRID) > EPS) | (np.abs(np.diff(room[:, 1])) > EPS)
-        first, last = room[np.r_[True, gap]], room[np.r_[gap, True]]
-        half = _GRID * 0.51
-        rows = shapely.box(
-            first[:, 0] - half, first[:, 1] - half, last[:, 0] + half, last[:, 1] + half
-        )
-        smooth = shapely.union_all(rows).simplify(_GRID * 0.7).buffer(0.3, 4).buffer(-0.22, 4)
-        return smooth & shapely.Point(self.start[:2]).buffer(self.budget, 32)
+        def climb(z: float) -> float:
+            return (max(z - sz, 0) + aims * max(ez - z, 0)) * rate
 
-    def _arrivals(self, ends: Survey) -> tuple[Floats, np.ndarray]:
-        costs = self.straight_to(ends)
-        through = np.zeros(len(costs), dtype=np.intp)
-        hidden = np.nonzero(np.isinf(costs) & (self._least(ends.spots) <= self.budget) & ends.free)[
-            0
+        landmarks, touch = _landmarks(course.works, course.table, course.radius), course.touch
+        far = (limit / 2 if aims else limit) + touch
+        for prism in course.works.near((sx + ex) / 2, (sy + ey) / 2, far):
+            x, y, radius = prism.circle
+            if (left := spare(x, y, radius + touch)) < 0:
+                continue
+            for z, ring in landmarks.round(prism):
+                if climb(z) <= left and level in (None, z):
+                    bends += ring
+            if sz < prism.top and climb(prism.top) <= left and course.climbs(prism):
+                face = prism.outline.nearest((sx, sy))  # The nearest place to climb it.
+                share = min(1.0, (course.radius + 0.01) / max(math.dist(face, (sx, sy)), EPS))
+                bends.append((*between(face, (sx, sy), share), prism.top, _ANY_WAY))
+        for x, y, z, radius in course.bodies:
+            wide = radius + course.radius + 0.01
+            if climb(z) <= spare(x, y, wide * 1.1):
+                bends += [(x + dx * wide, y + dy * wide, z, arms) for dx, dy, arms in _ROUND]
+        for hazard in course.hazards if self.careful else ():
+            bends += [(x, y, 0.0, arms) for x, y, arms in _bank(hazard.outline)]
+        shaft = {0.0, *(prism.top for prism in course.works.near(sx, sy, touch))}
+        bends += [(sx, sy, z, _ANY_WAY) for z in sorted(shaft)]
+        climbs = {z: (climb(z), aims * max(ez - z, 0) * rate) for z in {bend[2] for bend in bends}}
+        return [
+            (x, y, z, arms, onward + climbs[z][1])
+            for x, y, z, arms in reversed(bends)
+            if hypot(x - sx, y - sy) + (onward := aims * hypot(x - ex, y - ey)) + climbs[z][0]
+            <= limit
         ]
-        if len(hidden) and not self.course.flying:
-            bends, spent, _ = self._tree
-            totals = self._legs(bends, spent, ends.only(hidden))
-            costs[hidden], through[hidden] = totals.min(axis=0), totals.round(6).argmin(axis=0)
-        return costs, through
-
-    def _least(self, spots: Floats) -> Floats:
-        rise = np.maximum(spots[:, 2] - self.start[2], 0) * self.course.climb_cost
-        return np.asarray(np.hypot(*(spots[:, :2] - self.start[:2]).T) + rise)
-
-    def _legs(
-        self, starts: Floats, spent: Floats, ends: Survey, to_beat: Floats | float = math.inf
-    ) -> Floats:
-        """The total cost of going on from each start (rows) to each end (columns) in one leg."""
-        course, spots, z = self.course, ends.spots, starts[:, 2:]
-        totals = spent[:, None] + np.hypot(
-            starts[:, :1] - spots[:, 0], starts[:, 1:2] - spots[:, 1]
-        )
-        limit = np.minimum(to_beat, self.budget + EPS / 2)
-        if course.flying:
-            return np.where(ends.free & ends.supported & (totals <= limit), totals, np.inf)
-        rise = spots[:, 2] - z
-        climbs = (rise > EPS) | (self.careful & (-rise >= course.long_drop - EPS))
-        holds = ends.safe_holds if self.careful else ends.holds
-        totals += climbs * np.abs(rise) * course.climb_cost
-        able = (totals <= limit) & (ends.free & (ends.supported | ends.clinging))
-        able &= (ends.shaft[:, 0] <= z + EPS) & (z <= ends.shaft[:, 1] + EPS)
-        able &= ~climbs | ((holds[:, 0] <= z + EPS) & (z <= holds[:, 1] + EPS))
-        if course.walking:
-            able &= (np.abs(rise) <= EPS) & ends.supported
-        row, column = np.nonzero(able)
-        if len(row):
-            able[row, column] = ~self._barred(starts[row], spots[column])
-        return np.where(able, totals, np.inf)
-
-    def _barred(self, starts: Floats, ends: Floats) -> Flags:
-        barred = self.course.blocked(starts, ends)
-        if self.course.hazards:
-            rows = np.nonzero(~barred & (starts[:, 2] == 0))[0]
-            inside = lengths_inside(self.course.hazards, starts[rows, :2], ends[rows, :2])
-            barred[rows] = inside.sum(axis=1) > EPS
-        return barred
-
-    @cached_property
-    def _tree(self) -> tuple[Floats, Floats, np.ndarray]:
-        """The bends that the budget reaches, the start first: spots, costs and predecessors."""
-        if self.course.flying:
-            return np.array([self.start]), np.zeros(1), np.zeros(1, dtype=np.intp)
-        seen = self._places_to_bend()
-        least = self._least(seen.spots)
-        spent = np.full(len(least), np.inf)
-        previous = np.zeros(len(least), dtype=np.intp)
-        spent[0], changed = 0, np.zeros(1, dtype=np.intp)
-        # Most bends are in plain view, and cannot be bettered; the rest settle in a few waves.
-        while len(changed) and len(open_ := np.nonzero(spent > least + 0.02)[0]):
-            totals = self._legs(
-                seen.spots[changed], spent[changed], seen.only(open_), spent[open_] - 0.02
-            )
-            best = totals.min(axis=0)
-            better = np.isfinite(best)
-            previous[open_[better]] = changed[totals.round(6).argmin(axis=0)[better]]
-            changed = open_[better]
-            spent[changed] = best[better]
-        reached = np.isfinite(spent)
-        return seen.spots[reached], spent[reached], (np.cumsum(reached) - 1)[previous[reached]]
-
-    def _places_to_bend(self) -> Survey:
-        course, (x, y, z) = self.course, self.start
-        fixed = _landmarks(self.whole.works, course.table, course.radius)
-        rings = [
-            np.insert(_ROUND * (radius + course.radius + 0.01) + (bx, by), 2, bz, axis=1)
-            for bx, by, bz, radius in course.bodies.tolist()
-        ]
-        for hazard in course.hazards:
-            bank = hazard.polygon.buffer(0.12, join_style="mitre").simplify(0.1)
-            rings.append(np.insert(shapely.get_coordinates(bank), 2, 0, axis=1))
-        for prism in course.works.prisms:  # The nearest place to climb each is always a bend.
-            if z < prism.top <= z + self.budget and prism.has(OBSTACLE):
-                face = prism.outline.nearest((x, y))
-                share = min(1.0, (course.radius + 0.01) / max(math.dist(face, (x, y)), EPS))
-                rings.append(np.array([(*between(face, (x, y), share), prism.top)]))
-        shaft = [(x, y, top) for top in sorted({0.0, *course.works.top.tolist()}) if top != z]
-        spots = np.concatenate(([self.start, *shaft], fixed, *rings))
-        seen = course.survey(spots[self._least(spots) <= self.budget])
-        usable = seen.free & (seen.supported | seen.clinging)
-        usable[0] = True
-        return seen.only(usable)

@@ -1,16 +1,12 @@
 """Height: outlines with a bottom and a top, and measuring and sighting among them."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from sim.geometry.bases import Footprint
-from sim.geometry.crossings import crossings, rays
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Floats, Point, Pose
+from sim.geometry.plane import EPS, Point, Pose
 
 Spot = tuple[float, float, float]
 
@@ -41,9 +37,28 @@ class Prism:
     def _types(self) -> frozenset[str]:
         return frozenset(self.types)
 
-    @property
+    @cached_property
     def low(self) -> bool:
         return self.top < LOW - EPS
+
+    @cached_property
+    def platform(self) -> bool:
+        return self.has(PLATFORM)
+
+    @cached_property
+    def scalable(self) -> bool:
+        return self.has(OBSTACLE) and not self.has(UNSCALABLE)
+
+    @cached_property
+    def circle(self) -> tuple[float, float, float]:
+        """The centre and radius of a circle that holds it."""
+        return *self.outline.centroid, self.outline.radius
+
+    @cached_property
+    def _edges(self) -> list[list[float]]:
+        # Parts have few corners, and plain floats beat NumPy on so few.
+        edges: list[list[float]] = self.outline.edges.tolist()
+        return edges
 
     def has(self, *types: str) -> bool:
         return not self._types.isdisjoint(types)
@@ -57,12 +72,80 @@ class Prism:
 
     def bears(self, at: Point, z: float) -> bool:
         """Whether a base's centre is on top of it."""
-        if not self.has(PLATFORM) or abs(self.top - z) > EPS or not self.outline.near(at, EPS):
-            return False
-        return self.outline.holds(at) or self.outline.depth(at) >= -EPS
+        level = self.platform and abs(self.top - z) <= EPS
+        return level and self.outline.near(at, EPS) and self.gap(*at) <= EPS
+
+    def gap(self, x: float, y: float) -> float:
+        """From a point to its outline, seen from above; 0 inside."""
+        least, inside = math.inf, False
+        before = self._edges[-1]
+        for edge in self._edges:
+            ex, ey, ux, uy, length = before
+            px, py = x - ex, y - ey
+            run, aside = px * ux + py * uy, py * ux - px * uy
+            if (py >= 0) != (y >= edge[1]) and (aside > 0) == (uy > 0):
+                inside = not inside
+            if run > 0:
+                run = run - length if run > length else 0.0
+            if (square := run * run + aside * aside) < least:
+                least = square
+            before = edge
+        return 0.0 if inside else math.sqrt(least)
+
+    def meets(self, x: float, y: float, dx: float, dy: float, length: float, keep: float) -> bool:
+        """Whether a line from a point, in a direction, crosses it or heads too near a corner."""
+        points = self.outline.points
+        cx, cy = points[-1]
+        last_run, last_side = (cx - x) * dx + (cy - y) * dy, (cx - x) * dy - (cy - y) * dx
+        for cx, cy in points:
+            run, side = (cx - x) * dx + (cy - y) * dy, (cx - x) * dy - (cy - y) * dx
+            if (
+                -keep < side < keep
+                and run > EPS
+                and (run <= length or math.hypot(run - length, side) < keep)
+            ):
+                return True
+            if (
+                side * last_side < 0
+                and 0 < run + (last_run - run) * side / (side - last_side) < length
+            ):
+                return True
+            last_run, last_side = run, side
+        return False
+
+    def inches_across(self, start: Spot, end: Spot, first: float = 0.0, last: float = 1.0) -> float:
+        """Of a line seen from above, or of the stretch between two shares of it."""
+        x, y, _ = start
+        dx, dy = end[0] - x, end[1] - y
+        square, share = dx * dx + dy * dy, 0.0
+        points = self.outline.points
+        ax, ay = points[-1]
+        before = dx * (ay - y) - dy * (ax - x)
+        for bx, by in points:
+            after = dx * (by - y) - dy * (bx - x)
+            if (after > 0) != (
+                before > 0
+            ):  # A corner on the line is to its right, so these pair up.
+                part = before / (before - after)
+                at = ((ax + (bx - ax) * part - x) * dx + (ay + (by - ay) * part - y) * dy) / square
+                at = first if at < first else last if at > last else at
+                share += at if after > 0 else -at
+            ax, ay, before = bx, by, after
+        return share * math.sqrt(square)
+
+    def inches_through(self, start: Spot, end: Spot) -> float:
+        """Of a line in space, measured from above."""
+        z, rise = start[2], end[2] - start[2] or 1e-12
+        first, last = (self.bottom + EPS - z) / rise, (self.top - EPS - z) / rise
+        if rise < 0:
+            first, last = last, first
+        if first >= 1 or last <= 0 or first >= last:
+            return 0.0
+        return self.inches_across(start, end, max(first, 0.0), min(last, 1.0))
 
     def distance(self, base: Footprint, z: float) -> float:
-        return math.hypot(self.footprint.gap(base), max(self.bottom - z, z - self.top, 0))
+        level = self.footprint.gap(base) if base.corners else self.gap(*base.at) - base.radius
+        return math.hypot(max(level, 0), max(self.bottom - z, z - self.top, 0))
 
     def within(self, distance: float, base: Footprint, z: float) -> bool:
         near = self.outline.near(base.at, distance + base.radius + EPS)
@@ -71,20 +154,3 @@ class Prism:
     def overlaps(self, other: "Prism") -> bool:
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
         return shared > EPS and self.outline.overlaps(other.outline)
-
-
-def lengths_through(prisms: Sequence[Prism], starts: Floats, ends: Floats) -> Floats:
-    """Inches, seen from above, of each line in space (rows) inside each prism (columns)."""
-    shape = len(starts), len(prisms)
-    if not prisms:
-        return np.zeros(shape)
-    directions, lengths = rays(starts[:, :2], ends[:, :2])
-    line, prism, far, sign = crossings([p.outline for p in prisms], starts[:, :2], directions)
-    heights = np.array([(p.bottom + EPS, p.top - EPS) for p in prisms])[prism]
-    rise = (ends[:, 2] - starts[:, 2])[line, None]
-    # The stretch of each line that is between a prism's bottom and its top.
-    shares = (heights - starts[line, 2:]) / np.where(np.abs(rise) < 1e-12, 1e-12, rise)
-    span = np.sort(shares, axis=1).clip(0, 1) * lengths[line, None]
-    inches = sign * far.clip(span[:, 0], span[:, 1])
-    total = np.bincount(line * shape[1] + prism, inches, shape[0] * shape[1])
-    return total.astype(np.float64).reshape(shape)

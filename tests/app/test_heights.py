@@ -66,3 +66,15 @@ def test_a_bridge_is_cut_from_under_an_enemy():
         driver.click((10, 9))
         driver.settle()
     assert (driver.battle.models["b1"].z, "ropes" in driver.battle.terrain) == (0, False)
+
+
+def test_a_waypoint_bends_the_route_and_backspace_takes_it_back():
+    driver = playing(table([man((10, 7), move=6)]))
+    driver.hold((10, 7), (12, 7))
+    driver.key(pygame.K_w)
+    driver.point_at((14, 9))
+    driver.key(pygame.K_w)
+    driver.key(pygame.K_BACKSPACE)
+    driver.point_at((12, 10))
+    driver.let_go()
+    assert any('moves 5"' in event.text for event in driver.battle.events)

@@ -2,16 +2,16 @@
 
 from itertools import pairwise
 
-import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.geometry.climbs import Reach
 from sim.geometry.courses import Course, Works
+from sim.geometry.floors import reached
 from sim.geometry.outline import Outline
-from sim.geometry.prisms import Prism, lengths_through
+from sim.geometry.prisms import Prism
 
 ELL = Outline.of([(4, 4), (8, 4), (8, 5), (5, 5), (5, 8), (4, 8)])
 PRISMS = [
@@ -27,12 +27,12 @@ points = st.tuples(coordinate, coordinate)
 @given(points)
 def test_gaps_match_shapely(point):
     wanted = [prism.outline.polygon.distance(shapely.Point(point)) for prism in PRISMS]
-    assert COURSE.works.gaps(np.array([point]))[0] == pytest.approx(wanted)
+    assert [prism.gap(*point) for prism in PRISMS] == pytest.approx(wanted)
 
 
 @given(points, points, st.sampled_from([0, 2.5]))
 def test_every_route_found_is_legal_and_clear_of_every_part(start, end, z):
-    if not COURSE.survey(np.array([(*start, 0)])).free[0]:
+    if not COURSE.footing((*start, 0)).free:
         return
     for careful in (True, False):
         if (route := Reach(COURSE, (*start, 0), 12, careful).to((*end, z))) and len(route) > 1:
@@ -46,8 +46,30 @@ def test_every_route_found_is_legal_and_clear_of_every_part(start, end, z):
 
 def test_a_sloping_line_is_inside_a_prism_only_between_its_bottom_and_top():
     prism = Prism(Outline.box(2, -1, 8, 1), 3, 5)
-    starts, ends = (
-        np.array([(0, 0, 0), (0, 0, 5), (10, 0, 10.0)]),
-        np.array([(10, 0, 10), (10, 0, 5), (0, 0, 0.0)]),
-    )
-    assert lengths_through([prism], starts, ends)[:, 0] == pytest.approx([2, 0, 2], abs=1e-5)
+    lines = [((0, 0, 0), (10, 0, 10)), ((0, 0, 5), (10, 0, 5)), ((10, 0, 10), (0, 0, 0))]
+    assert [prism.inches_through(*line) for line in lines] == pytest.approx([2, 0, 2], abs=1e-5)
+
+
+@given(points, points)
+def test_lines_match_shapely(start, end):
+    line, a, b = shapely.LineString([start, end]), (*start, 0), (*end, 0)
+    wall = ELL.polygon
+    assert PRISMS[0].inches_across(a, b) == pytest.approx((line & wall).length, abs=1e-6)
+    if start != end and COURSE.footing(a).free and COURSE.footing(b).free:
+        gap = min(prism.outline.polygon.distance(line) for prism in PRISMS if prism.stops(0))
+        assert abs(gap - 0.5) < 2e-4 or COURSE.blocked(a, b) == (gap < 0.5)
+
+
+@settings(max_examples=12)
+@given(points)
+def test_the_ground_shown_in_reach_is_the_ground_that_routes_reach(start):
+    if not COURSE.footing((*start, 0)).free:
+        return
+    reach = Reach(COURSE, (*start, 0), 7, careful=False)
+    grid = [(x + 0.13, y + 0.21) for x in range(16) for y in range(14)]
+    for z, area in filter(None, reached(reach, [0, 2.5])):
+        for at in grid:
+            if COURSE.footing((*at, z)).stands and not area.boundary.dwithin(
+                shapely.Point(at), 0.35
+            ):
+                assert area.contains(shapely.Point(at)) == bool(reach.to((*at, z))), (at, z)

@@ -8,23 +8,19 @@ from itertools import groupby
 from random import Random
 from typing import TypeVar
 
-import numpy as np
-from shapely.geometry.base import BaseGeometry
-
 from sim.engine.battle import Battle
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer, Preview
-from sim.engine.parts import Model, Terrain
+from sim.engine.parts import ON_TABLE, Model, Terrain
 from sim.engine.table.heights import every_part
+from sim.engine.table.wayfinding import Wayfinder
 from sim.engine.words import inches, inches_over
-from sim.geometry.climbs import Reach
+from sim.geometry.climbs import Route
 from sim.geometry.courses import Course, Trip, Works
-from sim.geometry.plane import EPS, Floats, Path, Point, fan, tidy
+from sim.geometry.plane import EPS, Path, Point, along, tidy
 from sim.geometry.prisms import Prism, Spot
 
 T_co = TypeVar("T_co", covariant=True)
-
-Route = tuple[Spot, ...]
 
 
 @lru_cache(maxsize=32)
@@ -36,12 +32,14 @@ def works_of(pieces: Iterable[Terrain]) -> Works:
     return _works(tuple(part for _, part in every_part(pieces)))
 
 
+def works(battle: Battle) -> Works:
+    return battle.remember("works", lambda: works_of(battle.terrain.values()))
+
+
 def course_for(battle: Battle, model: Model) -> Course:
     """A base that is not round counts as the circle round it."""
-    works = battle.remember("works", lambda: works_of(battle.terrain.values()))
-    others = [(*m.at, m.z, m.footprint.radius) for m in battle.on_table() if m.id != model.id]
-    bodies = np.array(others, dtype=np.float64).reshape(-1, 4)
-    return Course(battle.scenario.table, model.footprint.radius, works, bodies)
+    bodies = [(*m.at, m.z, m.footprint.radius) for m in battle.on_table() if m.id != model.id]
+    return Course(battle.scenario.table, model.footprint.radius, works(battle), bodies)
 
 
 def spot_of(model: Model) -> Spot:
@@ -49,7 +47,7 @@ def spot_of(model: Model) -> Spot:
 
 
 def stood(model: Model, spot: Sequence[float]) -> Model:
-    return model.moved((spot[0], spot[1])).but(z=round(float(spot[2]), 9) + 0.0)
+    return model.but(at=tidy((spot[0], spot[1])), z=round(float(spot[2]), 9) + 0.0, where=ON_TABLE)
 
 
 def from_above(route: Sequence[Spot]) -> Path:
@@ -75,27 +73,8 @@ class Scramble(Offer[T_co]):
         return self.plan()
 
     @cached_property
-    def careful(self) -> Reach:
-        return Reach(self.course, spot_of(self.mover), self.allowance)
-
-    @cached_property
-    def bold(self) -> Reach:
-        return Reach(self.course, spot_of(self.mover), self.allowance, careful=False)
-
-    @cached_property
-    def _beyond(self) -> Reach:
-        """For saying by how much a move falls short."""
-        return Reach(self.course, spot_of(self.mover), self.allowance + 3, careful=False)
-
-    @cached_property
-    def levels(self) -> list[float]:
-        """The floor, and the height of each platform nearby."""
-        works = self.careful.course.works
-        return sorted({0.0, *works.top[works.platform].tolist()})
-
-    @cached_property
-    def _rooms(self) -> dict[float, Floats]:
-        return {}
+    def ways(self) -> Wayfinder:
+        return Wayfinder(self.course, (spot_of(self.mover),), self.allowance)
 
     def route(self, answer: Answer) -> Route:
         heights = answer.heights or (self.mover.z,) * len(answer.path)
@@ -108,52 +87,12 @@ class Scramble(Offer[T_co]):
         path = tuple(spot[:2] for spot in route[1:])
         return Answer(self.key, self.mover.id, path, heights=tuple(s[2] for s in route[1:]))
 
-    def way_to(self, end: Spot) -> Route | None:
-        """A route within the allowance: a safe one, if there is one."""
-        if math.dist(self.mover.at, end[:2]) > self.allowance + EPS:
-            return None
-        return self.careful.to(end) or self.bold.to(end)
-
-    def room(self, level: float) -> Floats:
-        if level not in self._rooms:
-            self._rooms[level] = self.bold.standing_room(level)
-        return self._rooms[level]
-
-    def area(self, level: float) -> BaseGeometry:
-        return self.bold.area(self.room(level))
-
-    def level_at(self, point: Point) -> float:
-        """The level that a pointer most likely means: the highest that can be reached there."""
-        seen = self.course.survey(np.array([(*point, z) for z in self.levels]))
-        firm = [z for z, fits in zip(self.levels, seen.supported, strict=True) if fits]
-        for z in reversed(firm if len(firm) > 1 else ()):
-            if self.way_to((*point, z)):
-                return z
-        return self.mover.z if self.mover.z in firm else firm[-1]
-
-    def towards(self, point: Point, level: float, snap: float = 1.0) -> Answer:
-        """The move to a point; or to somewhere legal within `snap` of it; or part of the climb.
-
-        Failing those, the answer is one that will be refused with the reason.
-        """
-        start = spot_of(self.mover)
-        share = min(1.0, (self.allowance - EPS) / max(math.dist(start[:2], point), EPS))
-        limit = (*(a + (b - a) * share for a, b in zip(start, point, strict=False)), level)
-        ends = np.vstack(([(*point, level), limit], self.room(level)))
-        hanging = self.bold.bends
-        ends = np.vstack(
-            (ends, hanging[np.abs(hanging[:, 2] - level) < EPS] if level else ends[:0])
-        )
-        off = np.hypot(*(ends[:, :2] - point).T)
-        # Standing beats hanging on, and a spot at the very limit beats one on the grid.
-        order = off + 0.4 * (np.arange(len(ends)) >= 2 + len(self.room(level)))
-        order[1] -= 0.05 * (share < 1)
-        for row in np.argsort(order, kind="stable")[:12].tolist():
-            route = self.way_to(tuple(ends[row].tolist())) if off[row] <= snap else None
-            if route and len(route) > 1 and not self.objection(route):
-                return self.answer(route)
-        route = self._beyond.to((*point, level)) or ()
-        return self.answer(route if len(route) > 1 else (start, (*point, level)))
+    def towards(
+        self, point: Point, level: float, snap: float = 1.0, ways: Wayfinder | None = None
+    ) -> Answer:
+        """The move that a pointer means. `ways` goes on from a waypoint."""
+        route = (ways or self.ways).towards(point, level, snap, self.objection)
+        return self.answer(route if len(route) > 1 else route * 2)
 
     def accept(self, answer: Answer) -> T_co:
         if not answer.path:
@@ -184,10 +123,8 @@ class Scramble(Offer[T_co]):
 
     def sample(self, model: str | None, rng: Random) -> Answer:
         start = spot_of(self.mover)
-        bearings = np.array([rng.uniform(0, 360) for _ in range(8)])
-        ends = start[:2] + fan(bearings) * self.allowance * rng.uniform(0.1, 1) ** 0.5
-        spots = np.array([(x, y, z) for x, y in ends.tolist() for z in self.levels])
-        seen = self.bold.course.survey(spots)
-        reached = spots[np.isfinite(self.bold.costs_to(seen))]
-        route = self.bold.to(tuple(rng.choice(reached.tolist()))) if len(reached) else None
-        return self.answer(route or (start, start))
+        at = along(start[:2], rng.uniform(0, 360), self.allowance * rng.uniform(0.1, 1) ** 0.5)
+        levels = rng.sample(self.ways.levels, len(self.ways.levels))
+        route = next(filter(None, (self.ways.bold.to((*at, z)) for z in levels)), None)
+        # With no way there it will be refused, and a player that cannot move at all stands still.
+        return self.answer(route or (start, start if rng.random() < 0.05 else (*at, start[2])))

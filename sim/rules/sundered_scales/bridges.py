@@ -1,6 +1,6 @@
 """Rope bridges: what they hang from, who is on them, and cutting them down."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from math import comb
@@ -114,7 +114,7 @@ def actions(battle: Battle, query: Actions) -> Iterator[Offer[Step]]:
 def _gain(battle: Battle, model: Model, bridge: Terrain) -> float:
     """Three impact dice do 2.5 damage on average, and the faller loses its place."""
     falls = sum(-1 if rider.side == model.side else 1 for rider in riders(battle, bridge))
-    return 0.6 * falls * (_chance(battle, model, bridge) + 0.1)
+    return falls and 0.6 * falls * (_chance(battle, model, bridge) + 0.1)
 
 
 def worth(battle: Battle, query: Worth) -> Iterator[float]:
@@ -137,12 +137,14 @@ def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
             )
 
 
-def hazards(battle: Battle, _: Hazards) -> Iterator[Goal]:
-    for bridge in battle.pieces("bridge"):
-        risk = 0.15 if bridge.has(WEAKENED) else 0.03
-        yield from (
-            Prize(part.footprint, risk, "off the bridge", 0, part.top) for part in bridge.built
-        )
+def hazards(battle: Battle, _: Hazards) -> Sequence[Goal]:
+    def find() -> Iterator[Goal]:
+        for bridge in battle.pieces("bridge"):
+            risk = 0.15 if bridge.has(WEAKENED) else 0.03
+            for part in bridge.built:
+                yield Prize(part.footprint, risk, "off the bridge", 0, part.top)
+
+    return battle.remember("bridge hazards", lambda: list(find()))
 
 
 def collapse(battle: Battle, bridge: Terrain, chooser: int, rule: str) -> None:

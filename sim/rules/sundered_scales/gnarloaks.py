@@ -1,6 +1,6 @@
 """Elder Gnarloaks, which sleep until the end of some round and then throw everyone off."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from sim.engine.table.tremors import Tremor
 from sim.engine.words import inches
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.plane import EPS, Point
-from sim.geometry.prisms import PLATFORM
 from sim.rules.sundered_scales.bridges import Topple, anchors, collapse, riders
 from sim.rules.sundered_scales.options import options
 from sim.systems.warcry.harm import hurt
@@ -42,11 +41,14 @@ async def stir(battle: Battle, _: RoundClosing) -> None:
     battle.then(*(Wake(tree.id) for tree in slumbering(battle)))
 
 
-def hazards(battle: Battle, _: Hazards) -> Iterator[Goal]:
-    for tree in slumbering(battle):
-        for part in tree.built:
-            if part.has(PLATFORM):
-                yield Prize(part.footprint, 0.04 * wakes_on(battle), "off the tree", 0, part.top)
+def hazards(battle: Battle, _: Hazards) -> Sequence[Goal]:
+    risk = 0.04 * wakes_on(battle)
+
+    def find() -> list[Goal]:
+        decks = [part for tree in slumbering(battle) for part in tree.built if part.platform]
+        return [Prize(deck.footprint, risk, "off the tree", 0, deck.top) for deck in decks]
+
+    return battle.remember(("tree hazards", risk), find)
 
 
 @saved("scales.wake")

@@ -13,7 +13,7 @@ from sim.systems.warcry.abilities import healing
 from sim.systems.warcry.fighters import Runemark, fighter, side_of
 from sim.systems.warcry.harm import hurt
 from sim.systems.warcry.hooks import DOUBLE, Abilities, Ability, Prize, Use
-from sim.systems.warcry.measuring import parts, parts_within
+from sim.systems.warcry.measuring import parts_with, parts_within
 from sim.systems.warcry.state import Hand, hand, set_name
 
 RANSACK, INFUSE = "trove.ransack", "idol.infuse"
@@ -42,8 +42,8 @@ def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
     model, tuned = query.model, options(battle)
     if hand(battle, side_of(model)).sets:
-        for _, part in parts(battle):
-            if part.has(TROVE) and part.outline.near(model.at, 8):
+        for _, part in parts_with(battle, TROVE):
+            if part.outline.near(model.at, 8):
                 worth = 0.16 + healing(model, tuned.trove_heals) / 2
                 yield Prize(part.footprint, worth, "to ransack a trove", tuned.reach, part.bottom)
 

@@ -1,5 +1,6 @@
 """Swamps, the spawning pools that some of them are, and the pylons that energise those."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -29,7 +30,7 @@ from sim.systems.warcry.hooks import (
     ToughnessChange,
     Use,
 )
-from sim.systems.warcry.measuring import parts, parts_within
+from sim.systems.warcry.measuring import parts, parts_with, parts_within
 from sim.systems.warcry.state import hand
 
 STRENGTH, TOUGHNESS = "swamp.strength", "swamp.toughness"
@@ -43,7 +44,10 @@ def swamp_of(battle: Battle, model: Model) -> Terrain | None:
     if model.z or not model.on_table:
         return None
     swamps = battle.remember("swamps", lambda: battle.pieces("swamp"))
-    return next((s for s in swamps if model.footprint.wholly_in(s.shape)), None)
+    return next(
+        (s for s in swamps if s.shape.near(model.at, 0) and model.footprint.wholly_in(s.shape)),
+        None,
+    )
 
 
 def weaken(battle: Battle, query: StrengthChange) -> Iterator[Modifier]:
@@ -83,27 +87,26 @@ def perils(battle: Battle, _: Perils) -> Sequence[Peril]:
     return battle.remember("perils", find)
 
 
-def hazards(battle: Battle, _: Hazards) -> Iterator[Goal]:
-    for swamp in battle.pieces("swamp"):
-        yield Goal(swamp.footprint, 0.1, "out of the swamp", -1)
-        if swamp.has(ENERGISED):
-            yield Goal(swamp.footprint, 0.15, "out of the pool", 0)
+def hazards(battle: Battle, _: Hazards) -> Sequence[Goal]:
+    def find() -> Iterator[Goal]:
+        for swamp in battle.pieces("swamp"):
+            yield Goal(swamp.footprint, 0.1, "out of the swamp", -1)
+            if swamp.has(ENERGISED):
+                yield Goal(swamp.footprint, 0.15, "out of the pool", 0)
+
+    return battle.remember("swamp hazards", lambda: list(find()))
 
 
 def _edge(battle: Battle, side: int, pylon: Terrain) -> float:
     """What a side gains if this pylon's pools are deadly."""
     gain = 0.0
-    for model in battle.on_table():
-        if not model.z and not fighter(model).has(Runemark.FLY):
-            for pool in pools_of(battle, pylon):
-                harm = (
-                    0.25
-                    if pool.shape.holds(model.at)
-                    else 0.07 * model.footprint.touches(pool.shape, 3)
-                )
-                gain += (
-                    harm * (-1 if model.side == side else 1) * (0.7 if model.has(Mark.DONE) else 1)
-                )
+    for pool in pools_of(battle, pylon):
+        shape = pool.shape
+        for model in battle.on_table():
+            far = math.dist(model.at, pool.at)
+            if far < shape.radius + 3 and not model.z and not fighter(model).has(Runemark.FLY):
+                harm = 0.25 if far < shape.radius and shape.holds(model.at) else 0.07
+                gain += harm * (-1 if model.side == side else 1) * (1 - 0.3 * model.has(Mark.DONE))
     return gain
 
 
@@ -144,11 +147,11 @@ def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
 
 
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
-    side = side_of(query.model)
-    if hand(battle, side).sets:
-        for pylon, part in parts(battle):
-            if part.has(PANEL) and (gain := _gain(battle, side, pylon, 2)) > 0.03:
-                reach = options(battle).reach
+    model, reach = query.model, options(battle).reach
+    if hand(battle, side := side_of(model)).sets:
+        for pylon, part in parts_with(battle, PANEL):
+            near = part.outline.near(model.at, 2 * fighter(model).move + reach)
+            if near and (gain := _gain(battle, side, pylon, 2)) > 0.03:
                 yield Prize(part.footprint, 0.25 + gain, "to work the pylon", reach, part.bottom)
 
 

@@ -208,7 +208,7 @@ class ForgetRound(Step):
 def stranded(battle: Battle) -> list[Model]:
     """Fighters in mid-air, with nothing to hold."""
     high = [model for model in battle.on_table() if aloft(battle, model)]
-    return [m for m in high if not course_for(battle, m).survey(np.array([spot_of(m)])).clinging[0]]
+    return [m for m in high if not course_for(battle, m).footing(spot_of(m)).clinging]
 
 
 async def after_displacement(battle: Battle, _: Displaced) -> None:

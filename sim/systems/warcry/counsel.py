@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.offers import Answer, Option
@@ -18,6 +16,7 @@ from sim.systems.warcry.fighters import Mark, Talent, fighter, worth
 from sim.systems.warcry.harm import Landings, deadly_near
 from sim.systems.warcry.measuring import foes, from_point
 from sim.systems.warcry.options import options
+from sim.systems.warcry.stakes import blow_worth, harm_worth
 from sim.systems.warcry.state import OBJECTIVE, hand, tokens
 from sim.systems.warcry.stats import Strike, strike
 
@@ -52,7 +51,7 @@ def prospects(battle: Battle, query: Prospects) -> Iterator[float]:
 def _landings(battle: Battle, landings: Landings) -> Iterator[Candidate]:
     """As far down as can be, beside something deadly, and away from what it was holding."""
     model, spots = landings.model, landings.spots
-    for x, y, z in spots[np.linspace(0, len(spots) - 1, min(len(spots), 24)).astype(int)].tolist():
+    for x, y, z in spots[:: 1 + len(spots) // 31]:
         landed = stood(model, (x, y, z))
         deadly = deadly_near(battle, landed)
         away = min((from_point(landed, t.at, t.z) for t in tokens(battle, OBJECTIVE)), default=0)
@@ -96,22 +95,22 @@ def _react(battle: Battle, decision: Decision[Any], offer: Option[Any]) -> tuple
     enemy, model, blow = decision.about
     if not offer.value:
         own = strike(battle, model, fighter(model).weapons[0], enemy, "")
-        action = max(tactics.blow_worth(battle, own, enemy) * bool(foes(battle, model)), 0.12)
+        action = max(blow_worth(battle, own, enemy) * bool(foes(battle, model)), 0.12)
         doomed = blow.outlook(model.wounds)[1] if isinstance(blow, Strike) else 0.0
         return action * (1 - doomed) ** 2, "it needs its actions"
     if offer.value == reactions.STRIKE:
         kill = 0.5 * max(0, 7 - enemy.wounds) / 6
-        return tactics.harm_worth(battle, enemy, 1.75, kill), "a free blow"
+        return harm_worth(battle, enemy, 1.75, kill), "a free blow"
     if offer.value == Talent.SLIPPERY:
         again = strike(battle, enemy, fighter(enemy).weapons[0], model, "")
-        return 0.6 * tactics.blow_worth(battle, again, model), "to live to fight on"
+        return 0.6 * blow_worth(battle, again, model), "to live to fight on"
     if offer.value == reactions.COUNTER:
         mean = 2 * (1 - (5 / 6) ** blow.dice) + 0.6
-        return tactics.harm_worth(battle, enemy, mean, 0.5 * (enemy.wounds <= 2)), "to make it pay"
+        return harm_worth(battle, enemy, mean, 0.5 * (enemy.wounds <= 2)), "to make it pay"
     softer = replace(blow, critical=(blow.critical + blow.damage) // 2)
     if offer.value == Talent.CURSE:
         softer = replace(blow, damage=max(1, blow.damage - 1), critical=max(1, blow.critical - 1))
-    spared = tactics.blow_worth(battle, blow, model) - tactics.blow_worth(battle, softer, model)
+    spared = blow_worth(battle, blow, model) - blow_worth(battle, softer, model)
     return spared, "to blunt the blow"
 
 

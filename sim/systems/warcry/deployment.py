@@ -54,6 +54,11 @@ class Post:
     def line(self) -> BaseGeometry:
         return shapely.MultiPoint(self.ends).convex_hull
 
+    def off(self, points: Floats) -> Floats:
+        """How far each point is from it. An edge runs along a side of the table."""
+        nearest = points.clip(np.min(self.ends, axis=0), np.max(self.ends, axis=0))
+        return np.asarray(np.hypot(*(points - nearest).T))
+
     def holds(self, base: Footprint) -> bool:
         return off_line(base.at, *self.ends) + base.radius <= self.reach + EPS
 
@@ -96,11 +101,10 @@ def zones(battle: Battle, _: Zones) -> Iterator[Zone]:
 
 def nearest_footing(battle: Battle, model: Model, spots: Floats, order: Floats) -> Model | None:
     """The model on the first spot, in this order, that has room for it."""
-    course, ranked = course_for(battle, model), spots[np.argsort(order.round(6), kind="stable")]
-    for some in (ranked[:40], ranked[40:]):  # One of the first few nearly always does.
-        seen = course.survey(some)
-        if len(rows := np.nonzero(seen.free & seen.supported)[0]):
-            return stood(model, some[rows[0]].tolist())
+    course = course_for(battle, model)
+    for row in np.argsort(order.round(6), kind="stable").tolist():
+        if course.footing(spot := spots[row].tolist()).stands:
+            return stood(model, spot)
     return None
 
 
@@ -127,7 +131,7 @@ def _draw_up(battle: Battle, models: Sequence[Model], spot: Post) -> list[Model]
             (max(battle.scenario.table), max(battle.scenario.table) / 60),
         ):
             grid = floor_grid(battle, (x, y), reach, step)
-            off = shapely.distance(spot.line, shapely.points(grid[:, :2]))
+            off = spot.off(grid[:, :2])
             outside = np.maximum(off + model.footprint.radius - spot.reach, 0)
             order = np.hypot(*(grid[:, :2] - front).T) + 1000 * (outside > 0) + 1000 * outside
             if found := nearest_footing(trial, model, grid, order):

@@ -114,7 +114,7 @@ class Fighter(Profile):
     group: Group = Group.DAGGER
 
     def has(self, *runemarks: Runemark) -> bool:
-        return any(runemark in self.runemarks for runemark in runemarks)
+        return not set(runemarks).isdisjoint(self.runemarks)
 
 
 def fighter(model: Model) -> Fighter:

@@ -1,8 +1,8 @@
 """Damage, and the falls that bring it."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -19,9 +19,8 @@ from sim.engine.table.climbing import course_for, spot_of, stood, works_of
 from sim.engine.table.heights import part_name
 from sim.engine.table.riding import held_markers
 from sim.engine.words import inches
-from sim.geometry.courses import Course
-from sim.geometry.plane import EPS, Floats, Point
-from sim.geometry.prisms import DEADLY
+from sim.geometry.plane import EPS, Point, along
+from sim.geometry.prisms import DEADLY, Spot
 from sim.systems.warcry.fighters import Runemark, fighter, side_of
 from sim.systems.warcry.hooks import Citation, Perils
 from sim.systems.warcry.measuring import aloft, at_open_edge, ladder_of, parts_within
@@ -100,37 +99,47 @@ class Landings:
 
     def __init__(self, battle: Battle, model: Model, gone: Sequence[str] = ()) -> None:
         self.model, self.within = model, options(battle).fall_within
-        course = course_for(battle, model)
-        works = works_of(piece for piece in battle.terrain.values() if piece.id not in gone)
-        self.course: Course = replace(
-            course, works=works.near(model.at, self.within + 2 * course.touch)
-        )
-        steps = np.arange(-int(self.within / _STEP), int(self.within / _STEP) + 1) * _STEP
-        self.spots = self.below(
-            np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + model.at
-        )
+        self.course = course_for(battle, model).around(spot_of(model), self.within)
+        if gone:
+            self.course.works = works_of(p for p in battle.terrain.values() if p.id not in gone)
 
-    def below(self, points: Floats) -> Floats:
-        """The legal ones among some points, each with the height at which the fall ends."""
-        points = points[np.hypot(*(points - self.model.at).T) <= self.within + EPS]
-        level = self.course.survey(np.insert(points, 2, self.model.z, axis=1))
-        ends = self.course.survey(np.column_stack((points, level.shaft[:, 0])))
-        spots = ends.spots[level.free & ends.supported & (ends.spots[:, 2] < self.model.z - EPS)]
-        starts = np.broadcast_to(spot_of(self.model), spots.shape)
-        return np.asarray(spots[~self.course.blocked(starts, spots)])
+    def below(self, at: Point) -> Spot | None:
+        """Where a fall at this point ends, if it is a legal one."""
+        level = self.course.footing((*at, self.model.z))
+        if not level.free or level.shaft[0] >= self.model.z - EPS:
+            return None
+        end = (*at, level.shaft[0])
+        clear = self.course.footing(end).supported and not self.course.blocked(
+            spot_of(self.model), end
+        )
+        return end if clear else None
+
+    def _grid(self) -> Iterator[Spot]:
+        (x, y), most = self.model.at, int(self.within / _STEP)
+        steps = [n * _STEP for n in range(-most, most + 1)]
+        points = ((x + a, y + b) for b in steps for a in steps if math.hypot(a, b) <= self.within)
+        return filter(None, map(self.below, points))
+
+    @cached_property
+    def spots(self) -> list[Spot]:
+        """Some that are well spread; none only if there is nowhere to land."""
+        rings = (self.within * share for share in (0.999, 0.5))
+        points = [along(self.model.at, turn, far) for far in rings for turn in range(0, 360, 24)]
+        return list(filter(None, map(self.below, points))) or list(self._grid())
 
     def room(self) -> BaseGeometry:
-        x, y, half = self.spots[:, 0], self.spots[:, 1], _STEP * 0.51
+        x, y, _ = np.array(list(self._grid()) or self.spots).T
+        half = _STEP * 0.51
         cells = shapely.union_all(shapely.box(x - half, y - half, x + half, y + half))
         return cells.buffer(-half * 0.999, join_style="mitre")
 
     def objection(self, at: Point, _: float | None) -> str | None:
         if math.dist(at, self.model.at) > self.within + EPS:
             return f"{self.model.name} must land within {inches(self.within)}"
-        return None if len(self.below(np.array([at]))) else "It must land lower down, in the clear"
+        return None if self.below(at) else "It must land lower down, in the clear"
 
     def landed(self, at: Point, _: float | None) -> Model:
-        return stood(self.model, self.below(np.array([at]))[0])
+        return stood(self.model, self.below(at) or spot_of(self.model))
 
 
 @saved("warcry.fall")
@@ -148,7 +157,7 @@ class Fall(Step):
         if not model.on_table or not model.z:
             return
         landings = Landings(battle, model, self.gone)
-        if not len(landings.spots):
+        if not landings.spots:
             if self.doomed or aloft(battle, model):
                 text = f"{model.name} falls with nowhere to land, and is taken down."
                 cue = Blow(None, model.id, "Taken down", harmed=True)

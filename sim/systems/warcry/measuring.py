@@ -1,20 +1,19 @@
 """Who is near, who is seen and who has cover, all in three dimensions."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-import numpy as np
 import shapely
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
-from sim.engine.table.climbing import course_for, spot_of
-from sim.engine.table.heights import bearer, every_part, part_name, parts_of, span
+from sim.engine.table.climbing import course_for, works
+from sim.engine.table.heights import every_part, part_name, span
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
-from sim.geometry.plane import EPS, Floats, Point, bearing_to, heading, off_line
-from sim.geometry.prisms import LADDER, OBSTACLE, PLATFORM, STAIRS, Prism, lengths_through
+from sim.geometry.plane import EPS, Point, bearing_to, heading, off_line
+from sim.geometry.prisms import LADDER, OBSTACLE, PLATFORM, STAIRS, Prism, Spot
 
 ENGAGED = 1.0
 STATURE = 1.25
@@ -27,21 +26,23 @@ def parts(battle: Battle) -> list[tuple[Terrain, Prism]]:
     return battle.remember("parts", lambda: list(every_part(battle.terrain.values())))
 
 
+def parts_with(battle: Battle, *types: str) -> list[tuple[Terrain, Prism]]:
+    return battle.remember(("parts", types), lambda: [p for p in parts(battle) if p[1].has(*types)])
+
+
 def parts_within(
     battle: Battle, model: Model, distance: float, *types: str
 ) -> list[tuple[Terrain, Prism]]:
-    typed = battle.remember(
-        ("parts", types), lambda: [p for p in parts(battle) if p[1].has(*types)]
-    )
+    typed = parts_with(battle, *types)
     return [pair for pair in typed if pair[1].within(distance, model.footprint, model.z)]
 
 
 def near(model: Model, distance: float, others: Iterable[Model]) -> list[Model]:
-    rough = distance + model.footprint.radius + EPS
+    at, rough = model.at, distance + model.footprint.radius + EPS
     return [
         other
         for other in others
-        if math.dist(model.at, other.at) <= rough + other.footprint.radius
+        if math.dist(at, other.at) <= rough + other.footprint.radius
         and other.id != model.id
         and span(model, other) <= distance + EPS
     ]
@@ -60,7 +61,9 @@ def from_point(model: Model, at: Point, z: float) -> float:
 
 def aloft(battle: Battle, model: Model) -> bool:
     """Neither on the floor nor on a platform."""
-    return bool(model.z) and not bearer(battle.terrain.values(), model.at, model.z)
+    if not model.z:
+        return False
+    return not any(p.bears(model.at, model.z) for p in works(battle).near(*model.at, 0))
 
 
 def ladder_of(battle: Battle, model: Model) -> Terrain | None:
@@ -90,58 +93,70 @@ def at_open_edge(battle: Battle, model: Model, margin: float = 0.5) -> bool:
     return bool(shapely.distance(edge, base.core) - base.padding <= margin + EPS)
 
 
-def _between(battle: Battle, a: Model, b: Model) -> Iterator[tuple[Terrain, Prism]]:
+def _between(battle: Battle, a: Model, b: Model) -> list[tuple[Terrain, Prism]]:
+    """The parts that might lie between two fighters."""
     width = max(a.footprint.radius, b.footprint.radius)
-    for piece in battle.terrain.values():
-        if off_line(piece.at, a.at, b.at) < piece.outline.radius + width:
-            for part in parts_of(piece):
-                if off_line(part.outline.centroid, a.at, b.at) < part.outline.radius + width:
-                    yield piece, part
-
-
-def _body(model: Model, bearing: float) -> Floats:
-    east, north = heading(bearing + 90)
-    (x, y, z), half = spot_of(model), 0.7 * model.footprint.half_width
-    return np.array(
-        [
-            (x + east * half * across, y + north * half * across, z + height)
-            for across in (0, -1, 1)
-            for height in (STATURE - 0.05, 0.3)
-        ]
+    (x, y), (dx, dy) = a.at, (b.at[0] - a.at[0], b.at[1] - a.at[1])
+    far = math.ceil(math.hypot(dx, dy) / 2 + width + 0.5)
+    square = (x + dx / 2) // 1 + 0.5, (y + dy / 2) // 1 + 0.5
+    about = battle.remember(
+        ("parts about", square, far),
+        lambda: [pair for pair in parts(battle) if pair[1].outline.near(square, far)],
     )
+    return [
+        pair
+        for pair in about
+        if off_line(pair[1].outline.centroid, a.at, b.at) < pair[1].outline.radius + width
+    ]
+
+
+def _body(model: Model, bearing: float, lean: float = 0.0) -> list[Spot]:
+    east, north = heading(bearing + 90)
+    (x, y), half = model.at, 0.7 * model.footprint.half_width
+    return [
+        (x + east * half * across + lean, y + north * half * across, model.z + height)
+        for height in (STATURE - 0.05, 0.3)
+        for across in (0, -1, 1)
+    ]
 
 
 def hidden_by(battle: Battle, viewer: Model, target: Model) -> tuple[str, str] | None:
     """The id and the name of what blocks every line between two fighters. Symmetric."""
-    built = list(_between(battle, viewer, target))
+    built, far = _between(battle, viewer, target), math.dist(viewer.at, target.at)
     crowd = [
         other
         for other in battle.on_table()
-        if other.id not in (viewer.id, target.id)
+        if math.dist(other.at, viewer.at) < far + other.footprint.radius
+        and other.id not in (viewer.id, target.id)
         and off_line(other.at, viewer.at, target.at) < other.footprint.radius
     ]
     if not built and not crowd:
         return None
+    screens: list[tuple[Terrain, Prism] | Model] = [*built, *crowd]
     bearing = bearing_to(viewer.at, target.at)
-    eyes, marks = _body(viewer, bearing), _body(target, bearing)
-    starts, ends = np.repeat(eyes, len(marks), axis=0), np.tile(marks, (len(eyes), 1))
     # A line that is straight up and down has no length from above, so it leans a little.
-    ends[:, 0] += 1e-3 * (math.dist(viewer.at, target.at) < 1e-3)
-    stopped = lengths_through([part for _, part in built], starts, ends) > EPS
-    stopped = np.column_stack((stopped, *(_through(other, starts, ends) for other in crowd)))
-    if not stopped.any(axis=1).all():
-        return None
-    names = [(piece.id, part_name(piece, part)) for piece, part in built]
-    return [*names, *((m.id, m.name) for m in crowd)][int(stopped.sum(axis=0).argmax())]
+    marks = _body(target, bearing, 1e-3 * (far < 1e-3))
+    for eye in _body(viewer, bearing):
+        for mark in marks:
+            for n, screen in enumerate(screens):
+                if _stops(screen, eye, mark):
+                    screens.insert(0, screens.pop(n))  # It will most likely stop the next too.
+                    break
+            else:
+                return None
+    if isinstance(screen := screens[0], Model):
+        return screen.id, screen.name
+    return screen[0].id, part_name(*screen)
 
 
-def _through(body: Model, starts: Floats, ends: Floats) -> Floats:
-    run = ends - starts
-    square = np.maximum((run[:, :2] ** 2).sum(axis=1), 1e-12)
-    share = (((body.at - starts[:, :2]) * run[:, :2]).sum(axis=1) / square).clip(0, 1)
-    nearest = starts + run * share[:, None] - spot_of(body)
-    inside = np.hypot(nearest[:, 0], nearest[:, 1]) < 0.75 * body.footprint.half_width
-    return np.asarray(inside & (nearest[:, 2] >= 0) & (nearest[:, 2] <= STATURE))
+def _stops(screen: tuple[Terrain, Prism] | Model, start: Spot, end: Spot) -> bool:
+    if isinstance(screen, tuple):
+        return screen[1].inches_through(start, end) > EPS
+    x, y = screen.at[0] - start[0], screen.at[1] - start[1]
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    share = min(1.0, max(0.0, (x * dx + y * dy) / max(dx * dx + dy * dy, 1e-12)))
+    inside = math.hypot(x - dx * share, y - dy * share) < 0.75 * screen.footprint.half_width
+    return inside and 0 <= start[2] + (end[2] - start[2]) * share - screen.z <= STATURE
 
 
 def cover(battle: Battle, attacker: Model, target: Model) -> str:
@@ -152,14 +167,13 @@ def cover(battle: Battle, attacker: Model, target: Model) -> str:
     if not (built := [pair for pair in between if pair[1].has(OBSTACLE) and not pair[1].low]):
         return ""
     here, there = attacker.footprint.tape_to(target.footprint)
-    start, end = (
-        np.array([(*here, attacker.z + BASE_TOP)]),
-        np.array([(*there, target.z + BASE_TOP)]),
-    )
+    start, end = (*here, attacker.z + BASE_TOP), (*there, target.z + BASE_TOP)
     if (far := span(attacker, target)) > ENGAGED + EPS:
-        start += (end - start) * 0.5 / far
-    inside = lengths_through([part for _, part in built], start, end)[0]
-    return f"behind {part_name(*built[int(inside.argmax())])}" if inside.max() > EPS else ""
+        x, y, z = (a + (b - a) * 0.5 / far for a, b in zip(start, end, strict=True))
+        start = x, y, z
+    inside = [part.inches_through(start, end) for _, part in built]
+    most = max(inside)
+    return f"behind {part_name(*built[inside.index(most)])}" if most > EPS else ""
 
 
 def sight(battle: Battle, viewer: Model, target: Model) -> Sight:

@@ -1,12 +1,9 @@
 """Move and disengage actions, and what the ground does to those who take them."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import math
 from functools import partial
 from itertools import pairwise
 from typing import ClassVar
-
-import numpy as np
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
@@ -16,14 +13,14 @@ from sim.engine.moments import Moved
 from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Marker, Model
 from sim.engine.saved import saved
-from sim.engine.table.climbing import Route, Scramble, course_for, from_above, spot_of, stood
+from sim.engine.table.climbing import Scramble, course_for, from_above, spot_of, stood
 from sim.engine.table.heights import bearer, span
 from sim.engine.table.riding import held_markers
 from sim.engine.words import inches
+from sim.geometry.climbs import Route
 from sim.geometry.courses import Course, Trip
-from sim.geometry.crossings import lengths_inside
-from sim.geometry.plane import EPS, fan, off_line
-from sim.geometry.prisms import STAIRS
+from sim.geometry.plane import EPS, along, bearing_to, off_line
+from sim.geometry.prisms import STAIRS, Spot
 from sim.systems.warcry import reactions, stats
 from sim.systems.warcry.fighters import Mark, Runemark, fighter, side_of
 from sim.systems.warcry.harm import hurt, impact
@@ -37,16 +34,14 @@ PICK_UP = 1.0
 
 
 def course(battle: Battle, model: Model, walking: bool = False) -> Course:
-    profile = fighter(model)
-    return replace(
-        course_for(battle, model),
-        climbs_only=STAIRS if profile.has(Runemark.MOUNT) else "",
-        climb_cost=0.0 if model.has(Mark.CLIMBER) else 1.0,
-        walking=walking,
-        flying=profile.has(Runemark.FLY) and not walking and not carried(battle, model),
-        long_drop=options(battle).long_drop,
-        hazards=[peril.ground.outline for peril in battle.gather(Perils())],
-    )
+    profile, way = fighter(model), course_for(battle, model)
+    way.climbs_only = STAIRS if profile.has(Runemark.MOUNT) else ""
+    way.climb_cost = 0.0 if model.has(Mark.CLIMBER) else 1.0
+    way.walking = walking
+    way.flying = profile.has(Runemark.FLY) and not walking and not carried(battle, model)
+    way.long_drop = options(battle).long_drop
+    way.hazards = [peril.ground for peril in battle.gather(Perils())]
+    return way
 
 
 def move_offer(battle: Battle, model: Model, at_most: int = 0) -> Scramble[Step]:
@@ -66,24 +61,24 @@ def move_offer(battle: Battle, model: Model, at_most: int = 0) -> Scramble[Step]
 
 
 def _why_not_end(battle: Battle, model: Model, route: Route) -> str | None:
-    ended = stood(model, route[-1])
     if close := foes(battle, model):
-        least = min(span(model, foe) for foe in close)
+        ended, least = stood(model, route[-1]), min(span(model, foe) for foe in close)
         for foe in close:
             if span(model, foe) <= least + EPS < span(ended, foe):
                 return f"It must disengage to get further from {foe.name}"
-    return _on_treasure(battle, ended)
+    return _on_treasure(battle, model, route[-1])
 
 
-def _on_treasure(battle: Battle, ended: Model) -> str | None:
+def _on_treasure(battle: Battle, model: Model, end: Spot) -> str | None:
     for token in tokens(battle, TREASURE):
-        if not token.carrier and token.z == ended.z and token.footprint.overlaps(ended.footprint):
+        loose = not token.carrier and token.z == end[2]
+        if loose and token.footprint.overlaps(stood(model, end).footprint):
             return f"It may not end on {token.name}"
     return None
 
 
 def disengage_offer(battle: Battle, model: Model) -> Offer[Step]:
-    if not foes(battle, model):
+    if not (close := foes(battle, model)):
         return barred("disengage", "Disengage", f"no enemy within {inches(ENGAGED)}")
     if carried(battle, model):
         return barred("disengage", "Disengage", "carrying treasure")
@@ -94,7 +89,7 @@ def disengage_offer(battle: Battle, model: Model) -> Offer[Step]:
         ended = stood(model, route[-1])
         for foe in foes(battle, ended):
             return f"It must end over {inches(ENGAGED)} from {foe.name}"
-        return _on_treasure(battle, ended)
+        return _on_treasure(battle, model, route[-1])
 
     offer: Scramble[Step] = Scramble(
         "disengage",
@@ -107,17 +102,23 @@ def disengage_offer(battle: Battle, model: Model) -> Offer[Step]:
         hint="drag away",
         warnings=partial(_warnings, battle, model, False),
     )
-    return offer if any(_ways_out(offer)) else barred("disengage", "Disengage", "hemmed in")
+    return offer if _way_out(offer, close[0]) else barred("disengage", "Disengage", "hemmed in")
 
 
-def _ways_out(offer: Scramble[Step]) -> Iterator[bool]:
-    around = fan(np.linspace(0, 337.5, 16))
-    ends = np.insert(
-        np.vstack((around * 2.95, around * 1.5)) + offer.mover.at, 2, offer.mover.z, axis=1
-    )
-    reached = np.isfinite(offer.bold.costs_to(offer.bold.course.survey(ends)))
-    for x, y, z in ends[reached].tolist():
-        yield not offer.objection((spot_of(offer.mover), (x, y, z)))
+def _way_out(offer: Scramble[Step], foe: Model) -> bool:
+    model, reach = offer.mover, offer.ways.bold
+    away = bearing_to(foe.at, model.at)
+    for find in (reach.straight_to, reach.to):
+        for turn in sorted(range(-7, 9), key=abs):
+            for far in (1.5, 2.95):
+                end = (*along(model.at, away + 22.5 * turn, far), model.z)
+                if (
+                    reach.footing(end).stands
+                    and not offer.objection((spot_of(model), end))
+                    and find(end)
+                ):
+                    return True
+    return False
 
 
 def peril_on(battle: Battle, route: Route) -> Peril | None:
@@ -128,8 +129,7 @@ def peril_on(battle: Battle, route: Route) -> Peril | None:
         if began_in and not peril.within:
             continue
         for start, end in pairwise(route):
-            walked = lengths_inside([outline], np.array([start[:2]]), np.array([end[:2]]))[0, 0]
-            if (not start[2] and walked > EPS) or (
+            if (not start[2] and peril.ground.inches_across(start, end) > EPS) or (
                 start[2] > end[2] == 0 and outline.holds(end[:2])
             ):
                 return peril
@@ -206,21 +206,22 @@ async def _go(battle: Battle, model: Model, route: Route, walking: bool) -> Trip
 
 def _treasure_passed(battle: Battle, model: Model, route: Route, cost: float) -> list[Marker]:
     """Treasure that it ends beside, or passes on a move that it could have made burdened."""
-    if carried(battle, model) or fighter(model).has(Runemark.BEAST, Runemark.MONSTER):
+    loose = [token for token in tokens(battle, TREASURE) if not token.carrier]
+    if not loose or carried(battle, model) or fighter(model).has(Runemark.BEAST, Runemark.MONSTER):
         return []
     light = cost <= stats.move(battle, model, burdened=True) + EPS
     legs = list(pairwise(route)) if light and not fighter(model).has(Runemark.FLY) else []
 
     def passes(token: Marker) -> bool:
         return from_point(model, token.at, token.z) <= PICK_UP + EPS or any(
-            np.hypot(
+            math.hypot(
                 max(0, off_line(token.at, a[:2], b[:2]) - model.footprint.radius), a[2] - token.z
             )
             <= PICK_UP + EPS
             for a, b in legs
         )
 
-    return [token for token in tokens(battle, TREASURE) if not token.carrier and passes(token)]
+    return list(filter(passes, loose))
 
 
 @saved("warcry.move")

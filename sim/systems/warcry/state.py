@@ -66,4 +66,7 @@ def tokens(battle: Battle, kind: str) -> list[Marker]:
 
 
 def carried(battle: Battle, model: Model) -> Marker | None:
-    return next((m for m in battle.markers.values() if m.carrier == model.id), None)
+    for marker in battle.markers.values():
+        if marker.carrier == model.id:
+            return marker
+    return None

@@ -40,6 +40,10 @@ def toughness(battle: Battle, model: Model, cover: str = "") -> tuple[int, Tally
     return max(1, fighter(model).toughness + tally.total), tally
 
 
+def to_hit(strength: int, toughness: int) -> int:
+    return 4 - (strength > toughness) + (strength < toughness)
+
+
 @dataclass(frozen=True)
 class Strike:
     """One attack action, ready to roll."""
@@ -53,7 +57,7 @@ class Strike:
 
     @property
     def need(self) -> int:
-        return 4 - (self.strength > self.toughness) + (self.strength < self.toughness)
+        return to_hit(self.strength, self.toughness)
 
     @property
     def odds(self) -> dict[int, Fraction]:
@@ -62,7 +66,7 @@ class Strike:
 
     def outlook(self, wounds: int) -> tuple[float, float]:
         """The mean damage to a fighter with so many wounds left, and the chance that it falls."""
-        return _outlook(self.dice, self.need, self.damage, self.critical, wounds)
+        return outlook(self.dice, self.need, self.damage, self.critical, wounds)
 
 
 def strike(battle: Battle, attacker: Model, weapon: Weapon, target: Model, cover: str) -> Strike:
@@ -102,7 +106,7 @@ def _odds(dice: int, need: int, damage: int, critical: int) -> dict[int, Fractio
 
 
 @lru_cache(maxsize=8192)
-def _outlook(dice: int, need: int, damage: int, critical: int, wounds: int) -> tuple[float, float]:
+def outlook(dice: int, need: int, damage: int, critical: int, wounds: int) -> tuple[float, float]:
     odds = _odds(dice, need, damage, critical).items()
     mean = sum(min(total, wounds) * chance for total, chance in odds)
     return float(mean), float(sum(chance for total, chance in odds if total >= wounds))

@@ -16,7 +16,6 @@ from sim.engine.saved import saved
 from sim.engine.table.heights import bearer, surfaces
 from sim.engine.words import inches
 from sim.geometry.plane import EPS, Point, fan, tidy
-from sim.geometry.prisms import lengths_through
 from sim.systems.warcry.fighters import side_of
 from sim.systems.warcry.hooks import Action, Citation
 from sim.systems.warcry.measuring import STATURE, parts
@@ -94,13 +93,13 @@ class Drop(Action):
         model, token = battle.models[self.model], battle.markers.get(self.token)
         if not token:
             return
-        eye = np.array([(*model.at, model.z + STATURE)])
+        eye = (*model.at, model.z + STATURE)
         prisms = [part for _, part in parts(battle)]
 
         def judge(put: Marker) -> str | None:
             if model.footprint.gaps_to(np.array([put.at]))[0] > DROP_WITHIN + EPS:
                 return f"It must land within {inches(DROP_WITHIN)} of {model.name}"
-            hidden = lengths_through(prisms, eye, np.array([(*put.at, put.z + 0.1)])).sum() > EPS
+            hidden = any(p.inches_through(eye, (*put.at, put.z + 0.1)) > EPS for p in prisms)
             return f"{model.name} cannot see that spot" if hidden else None
 
         region, far = (

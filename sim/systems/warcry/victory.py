@@ -241,21 +241,30 @@ def zones(battle: Battle, _: Zones) -> Iterator[Zone]:
             yield Zone(disc(token.at, below), "", side=side, follows=token.id)
 
 
-def _pressure(battle: Battle, token: Marker, side: int) -> float:
-    """A side's fighters at an objective, and a share of those that could get there."""
-    there, coming, reach = 0, 0.0, options(battle).control_within
-    for model in battle.side(side):
-        gap = from_point(model, token.at, token.z) - reach
-        if gap <= EPS:
-            there += 1
-        elif gap <= 2 * fighter(model).move:
-            coming += 0.12 if model.has(Mark.DONE) else 0.3
-    return there + min(coming, 1.4)
+def _presence(
+    battle: Battle, model: Model, objectives: Sequence[Marker]
+) -> list[tuple[int, float]]:
+    """At each objective: the model's friends; and its enemies, with a share of those near."""
+    reach, found = options(battle).control_within, []
+    others = [
+        (m.at, m.z, m.footprint.radius, m.side == model.side, m)
+        for m in battle.on_table()
+        if m.id != model.id
+    ]
+    for token in objectives:
+        friends, enemies, coming = 0, 0, 0.0
+        for at, z, radius, ours, other in others:
+            gap = math.dist(at, token.at) - radius
+            if gap <= reach and math.hypot(max(gap, 0), z - token.z) <= reach + EPS:
+                friends, enemies = friends + ours, enemies + (not ours)
+            elif not ours and coming < 1.4 and gap - reach <= 2 * fighter(other).move:
+                coming += 0.12 if Mark.DONE in other.marks else 0.3
+        found.append((friends, enemies + min(coming, 1.4)))
+    return found
 
 
-def _need(friends: Sequence[Model], enemies: float, ours: bool, model: Model) -> float:
-    """How much one more fighter matters, given who else is there or could be."""
-    lead = sum(friend.id != model.id for friend in friends) - enemies + 0.5 * ours
+def _need(lead: float) -> float:
+    """How much one more fighter matters, given by how many its side leads without it."""
     return (
         1.0
         if -1.6 < lead <= 0
@@ -272,9 +281,11 @@ def _need(friends: Sequence[Model], enemies: float, ours: bool, model: Model) ->
 def goals(battle: Battle, query: Goals) -> Iterator[Prize]:
     model, tuned = query.model, options(battle)
     side = side_of(model)
-    for token in tokens(battle, OBJECTIVE) if tuned.victory == "ley-lines" else ():
-        enemies = _pressure(battle, token, 1 - side)
-        need = _need(contesting(battle, token, side), enemies, holder(token) == side, model)
+    objectives = tokens(battle, OBJECTIVE) if tuned.victory == "ley-lines" else []
+    for token, (friends, enemies) in zip(
+        objectives, _presence(battle, model, objectives), strict=True
+    ):
+        need = _need(friends - enemies + 0.5 * (holder(token) == side))
         if holder(token) == side and not enemies:
             need = min(need, 0.25)
         worth = need * (

@@ -1,6 +1,7 @@
 """Dragging a model over ground with height: the drag finds the climb or the jump."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -10,9 +11,13 @@ from shapely.geometry.base import BaseGeometry
 from sim.app.table.drags.drag import OfferDrag, Standing, drags
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer
-from sim.engine.table.climbing import Scramble
+from sim.engine.table.climbing import Scramble, spot_of
 from sim.engine.table.heights import surfaces
+from sim.engine.table.wayfinding import Wayfinder
 from sim.engine.words import inches
+from sim.geometry.climbs import Route
+from sim.geometry.floors import reached
+from sim.geometry.plane import Point
 from sim.render import theme
 from sim.render.heights import tag
 from sim.render.pen import Pen
@@ -26,9 +31,7 @@ SNAP = 2.5
 
 @drags(Scramble)
 class ScrambleDrag(OfferDrag[Scramble[Any]]):
-    keys: ClassVar[str] = (
-        "H picks the level: on a platform, or under it. Type a distance. Arrows nudge."
-    )
+    keys: ClassVar[str] = "H: level · W: waypoint · Arrows: nudge · Type 4 or 4@90"
 
     def __init__(
         self,
@@ -36,7 +39,7 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         offer: Scramble[Any],
         model: str | None,
         piece: Standing,
-        grab: tuple[float, float],
+        grab: Point,
     ) -> None:
         super().__init__(hand, offer, model, piece, grab)
         assert hand.session.decision
@@ -45,15 +48,52 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         """Unless one was picked, the first of these that can get there is taken up."""
         self._picked: float | None = None
         self._chosen: Offer[Any] = offer
-        self._areas: dict[tuple[str, float], BaseGeometry] = {}
+        self.stops: list[Route] = [(spot_of(offer.mover),)]
+        """The route as far as the start, and as far as each waypoint."""
+        self._plan()
+
+    @property
+    def anchor(self) -> Point:
+        return self.stops[-1][-1][:2]
+
+    def _plan(self) -> None:
+        self._ways = {m.key: Wayfinder(m.course, self.stops[-1], m.allowance) for m in self.moves}
+        self._areas: dict[str, dict[float, BaseGeometry]] = {key: {} for key in self._ways}
+        self._work: dict[str, Iterator[tuple[float, BaseGeometry] | None]] = {
+            key: reached(ways.bold, ways.levels) for key, ways in self._ways.items()
+        }
+
+    def click(self) -> bool:
+        """Adds a waypoint. A second click on it, or one at the limit of reach, ends the move."""
+        move = self._chosen
+        if not isinstance(move, Scramble) or not self.answer.path:
+            return False
+        route = move.route(self.answer)
+        trip = move.course.follow(route)
+        if trip.fault or trip.cost > move.allowance - 0.1:
+            return False
+        if math.dist(route[-1], self.stops[-1][-1]) < 0.3:
+            return False
+        self.stops.append(route)
+        self.typed = ""
+        self._plan()
+        return True
 
     def key(self, event: pygame.Event) -> bool:
-        if event.key not in (pygame.K_h, pygame.K_PAGEUP, pygame.K_PAGEDOWN):
+        if event.key == pygame.K_w:
+            self.click()
+        elif event.key == pygame.K_BACKSPACE and len(self.stops) > 1 and not self.typed:
+            self.stops.pop()
+            self._plan()
+        elif event.key in (pygame.K_h, pygame.K_PAGEUP, pygame.K_PAGEDOWN):
+            self._next_level(-1 if event.key == pygame.K_PAGEDOWN else 1)
+        else:
             return super().key(event)
-        levels: list[float | None] = [None, *self.offer.levels]
-        step = -1 if event.key == pygame.K_PAGEDOWN else 1
-        self._picked = levels[(levels.index(self._picked) + step) % len(levels)]
         return True
+
+    def _next_level(self, step: int) -> None:
+        levels: list[float | None] = [None, *self.offer.ways.levels]
+        self._picked = levels[(levels.index(self._picked) + step) % len(levels)]
 
     def aim(self) -> None:
         if aimed := self.hand.option_at(self.pointer, self.model):
@@ -61,10 +101,12 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
             self.preview = aimed.preview(self.answer)
             return
         wanted = self.wanted
-        level = self.offer.level_at(wanted) if self._picked is None else self._picked
+        level = (
+            self._ways[self.offer.key].level_at(wanted) if self._picked is None else self._picked
+        )
         tries = []
         for n, move in enumerate(self.moves):
-            answer = move.towards(wanted, level, 1e-6 if self.typed else SNAP)
+            answer = move.towards(wanted, level, 1e-6 if self.typed else SNAP, self._ways[move.key])
             shown = move.preview(answer)
             miss = math.inf if shown.verdict == "illegal" else math.dist(answer.path[-1], wanted)
             tries.append((miss + 0.3 * n, n, answer, shown))
@@ -90,6 +132,7 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         moves = isinstance(self._chosen, Scramble)
         stays = (
             moves
+            and len(self.stops) == 1
             and math.dist(self.piece.at, self.answer.path[-1]) < 0.05
             and self.answer.heights[-1] == self.offer.mover.z
         )
@@ -98,13 +141,16 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
 
     def under(self, pen: Pen) -> None:
         move = self._chosen if isinstance(self._chosen, Scramble) else self.offer
-        for level in move.levels if self._picked is None else [self._picked]:
-            if (move.key, level) not in self._areas:
-                self._areas[move.key, level] = move.area(level)
-            colour = theme.GOOD if level else theme.CHALK
-            pen.region(self._areas[move.key, level], colour, 1.2, 0.3 if level else 0.15)
+        areas = self._areas[move.key]
+        if done := next(self._work[move.key], None):  # A slice a frame, so that none is late.
+            areas[done[0]] = done[1]
+        for level, area in areas.items():
+            if self._picked in (None, level):
+                pen.region(area, theme.GOOD if level else theme.CHALK, 1.2, 0.3 if level else 0.15)
 
     def over(self, pen: Pen) -> None:
+        for route in self.stops[1:]:
+            pen.dot(route[-1][:2], theme.CHALK, 4)
         super().over(pen)
         before = self.offer.mover.z
         for at, z in zip(self.answer.path, self.answer.heights, strict=False):
