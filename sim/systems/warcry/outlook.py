@@ -26,6 +26,8 @@ Points = NDArray[np.complex128]
 
 CAUTION = 0.45
 """How much of the harm that enemies could do at a spot is expected to come."""
+ALSO = 0.12
+"""How much its other goals count beside the best."""
 GOALS = 4
 """How many of its most promising goals a fighter weighs."""
 
@@ -193,10 +195,13 @@ class Prospect:
             left = outlook.to_go(points, heights)
             self._held = outlook.pull(left, 0)
             self._onward = outlook.pull(left, actions) if actions else self._onward
-        self.held: Floats = self._held.max(axis=0)
+        # Where spots serve one goal equally well, the other goals decide.
+        others = ALSO * self._held.sum(axis=0)
+        self.held: Floats = (1 - ALSO) * self._held.max(axis=0) + others
         self.onward: Floats = np.full(len(points), -math.inf)
         if actions:  # A fighter that is engaged cannot simply walk on.
-            self.onward = self._onward.max(axis=0) * (self.nearest > ENGAGED) - 0.03
+            onward = (1 - ALSO) * self._onward.max(axis=0) + others - 0.5 * self._danger
+            self.onward = np.where(self.nearest > ENGAGED, onward - 0.03, -math.inf)
         self._next_round = 0.25 * (not outlook.last_round)
         staying = self.held + self.attack * (actions + self._next_round) - self._danger
         self.values: Floats = np.maximum(staying, self.onward)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from sim.systems.warcry.stakes import best_attack
 
 SEARCHES = 4
 """The most spots out of plain view to which a route is sought, for one offer."""
+RISK = 0.1
+"""What a long jump or deadly ground is taken to cost."""
 _COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 _EIGHT = _COMPASS[::2].copy()
 _FAN = np.concatenate((_COMPASS, 0.7 * _COMPASS, 0.35 * _EIGHT))
@@ -45,12 +48,12 @@ def _perches(works: Works, table: Size, radius: float) -> tuple[Points, Floats]:
 
 @lru_cache(maxsize=48)
 def _lips(works: Works, table: Size, radius: float) -> tuple[Points, Floats]:
-    """Spots to hang at beside each high platform, at the top of a safe climb."""
+    """Spots to hang at beside each platform, at the top of a safe climb."""
     empty = Course(table, radius, works)
     spots = [
         (x, y, deck.top)
         for deck in works.prisms
-        if deck.platform and deck.top >= HIGH_GROUND
+        if deck.platform
         for x, y in shapely.get_coordinates(
             deck.outline.polygon.buffer(radius * 1.03 + 0.01, quad_segs=3).segmentize(0.4)
         )
@@ -102,94 +105,126 @@ def best_moves(
     prospect: Prospect, move: Scramble[Any], to_beat: float, most: int
 ) -> list[Candidate]:
     """The best few places to go. Ways are found only to good ones."""
-    outlook, found = prospect.outlook, []
-    for row, route, risk in _ways(prospect, move, to_beat):
+    outlook, scout, found = prospect.outlook, _Scout(prospect, move), []
+    for row, route, risk in islice(scout.ways(to_beat), most):
         attack = None
         if prospect.actions and prospect.attack[row]:
             attack = best_attack(outlook.battle, stood(outlook.model, route[-1]))
         value = prospect.value(row, attack) - risk
         found.append(Candidate(move.answer(route), value, prospect.reason(row, attack)))
-        if len(found) == most:
-            break
     to_beat = max([to_beat, *(candidate.score for candidate in found)])
-    return [*found, *_hanging_on(outlook, move, to_beat)] if prospect.actions else found
+    return [*found, *scout.hanging_on(to_beat)] if prospect.actions else found
 
 
-def _ways(
-    prospect: Prospect, move: Scramble[Any], to_beat: float
-) -> Iterator[tuple[int, Route, float]]:
-    """Rows of the prospect, roughly best first, each with a route and what that risks."""
-    model, values, nearest = move.mover, prospect.values, prospect.nearest
-    able = values > to_beat
-    if move.course.walking:
-        able &= (nearest > ENGAGED) & (prospect.heights == model.z)
-    elif nearest[0] <= ENGAGED:
-        able &= nearest <= nearest[0] + EPS
-    able[0] = False
-    if not len(rows := np.flatnonzero(able)):
-        return
-    rows = rows[np.argsort(-values[rows].round(9), kind="stable")]
-    reach, searches = move.ways.careful, SEARCHES
-    hidden: list[tuple[int, Spot]] = []
-    failed: list[Spot] = []
+class _Scout:
+    """Finds routes for one offer, with as few searches as it can."""
 
-    def round_about(floor: float) -> Iterator[tuple[int, Route, float]]:
-        nonlocal searches
+    def __init__(self, prospect: Prospect, move: Scramble[Any]) -> None:
+        self.prospect, self.move, self.model = prospect, move, move.mover
+        self._searches = SEARCHES
+        self._failed: list[Spot] = []
+
+    def ways(self, to_beat: float) -> Iterator[tuple[int, Route, float]]:
+        """Rows of the prospect, roughly best first, each with a route and what that risks."""
+        prospect, move = self.prospect, self.move
+        values, nearest = prospect.values, prospect.nearest
+        able = values > to_beat
+        if move.course.walking:
+            able &= (nearest > ENGAGED) & (prospect.heights == self.model.z)
+        elif nearest[0] <= ENGAGED:
+            able &= nearest <= nearest[0] + EPS
+        if not len(rows := able.nonzero()[0]):
+            return
+        rows = rows[(-values[rows].round(9)).argsort(kind="stable")]
+        reach = move.ways.careful
+        hidden: list[tuple[int, Spot]] = []
+        points, heights = prospect.points[rows].round(6).tolist(), prospect.heights[rows].tolist()
+        for row, point, z in zip(rows.tolist(), points, heights, strict=True):
+            spot = point.real, point.imag, z
+            if not 0.3 < reach.least(spot) <= move.allowance or not reach.footing(spot).stands:
+                continue
+            if not (route := reach.straight_to(spot) or self._up_to(spot)):
+                hidden.append((row, spot))
+            elif not move.objection(route):
+                yield from self._round_about(hidden, values[row] + 0.02)
+                hidden.clear()
+                yield row, route, 0.0
+        yield from self._round_about(hidden, to_beat)
+
+    def _round_about(
+        self, hidden: Sequence[tuple[int, Spot]], to_beat: float
+    ) -> Iterator[tuple[int, Route, float]]:
         for row, spot in hidden:
-            if values[row] <= floor:
-                break
-            hopeful = searches and reach.least(spot) < move.allowance - 0.05
-            if hopeful and all(math.dist(spot, other) > 0.7 for other in failed):
-                searches -= 1
-                if (route := reach.to(spot)) and not move.objection(route):
-                    yield row, route, 0.0
-                    continue
-                failed.append(spot)
-            stuck = model.z >= HIGH_GROUND or floor == -math.inf
-            if stuck and values[row] - 0.1 > floor and (route := move.ways.bold.straight_to(spot)):
-                if not move.objection(route):
-                    yield row, route, 0.1
-        hidden.clear()
-
-    points, heights = prospect.points[rows].round(6).tolist(), prospect.heights[rows].tolist()
-    for row, point, z in zip(rows.tolist(), points, heights, strict=True):
-        spot = point.real, point.imag, z
-        if reach.least(spot) > move.allowance or not reach.footing(spot).stands:
-            continue
-        if not (route := reach.straight_to(spot)):
-            hidden.append((row, spot))
-        elif len(route) > 1 and not move.objection(route):
-            yield from round_about(values[row] + 0.01)
-            yield row, route, 0.0
-    yield from round_about(-math.inf)
-
-
-def _hanging_on(outlook: Outlook, move: Scramble[Any], to_beat: float) -> Iterator[Candidate]:
-    """A climb to the lip of a platform, to step on with the next action."""
-    model, course = move.mover, move.course
-    goals = [g for g in outlook.goals if g.z > model.z and g.worth > max(0.2, to_beat)]
-    if not goals or course.flying or course.walking:
-        return
-    points, heights = _lips(course.works, course.table, course.radius)
-    rise = heights - model.z
-    kept = (rise > 0) & (np.abs(points - outlook.at) + rise * course.climb_cost <= move.allowance)
-    if not kept.any():
-        return
-    points, heights, reach = points[kept], heights[kept], move.ways.careful
-    for x, y, z, radius in reach.course.bodies:
-        if z > model.z:  # Whoever is up there may be in the way, or strike it off.
-            kept = np.abs(points - complex(x, y)) > radius + outlook.radius + 1.05
-            points, heights = points[kept], heights[kept]
-    left = outlook.to_go(points, heights)
-    worths = 0.85 * outlook.pull(left, 0) + 0.1 * outlook.pull(left, 1)
-    values = worths.max(axis=0)
-    rows = [
-        row for row in np.argsort(-values.round(9), kind="stable").tolist() if values[row] > to_beat
-    ]
-    for find, most in ((reach.straight_to, 10), (reach.to, 1)):
-        for row in rows[:most]:
-            spot = float(points[row].real), float(points[row].imag), float(heights[row])
-            if (route := find(spot)) and not move.objection(route):
-                why = outlook.goals[int(worths[:, row].argmax())].reason
-                yield Candidate(move.answer(route), float(values[row]), why)
+            if (value := self.prospect.values[row]) <= to_beat:
                 return
+            route, risk = self._search(spot), 0.0
+            if not route and value - RISK > to_beat and (self.model.z or self.move.course.hazards):
+                route, risk = self.move.ways.bold.straight_to(spot), RISK
+            if route and not self.move.objection(route):
+                yield row, route, risk
+
+    def _search(self, spot: Spot) -> Route | None:
+        reach = self.move.ways.careful
+        if not self._searches or reach.least(spot) > reach.budget - 0.05:
+            return None
+        if spot[2] > self.model.z and not self._entries(spot):
+            return None
+        if any(math.dist(spot, other) < 0.7 for other in self._failed):
+            return None
+        self._searches -= 1
+        if not (route := reach.to(spot)):
+            self._failed.append(spot)
+        return route
+
+    @cached_property
+    def _lips(self) -> list[tuple[float, Spot]]:
+        """Those above that the allowance might reach, each with the least that it costs."""
+        course = self.move.course
+        points, heights = _lips(course.works, course.table, course.radius)
+        rise = heights - self.model.z
+        costs = np.abs(points - self.prospect.outlook.at) + rise * course.climb_cost
+        rows = ((rise > 0) & (costs <= self.move.allowance)).nonzero()[0]
+        near = zip(costs[rows].tolist(), points[rows].tolist(), heights[rows].tolist(), strict=True)
+        return [(cost, (at.real, at.imag, z)) for cost, at, z in near]
+
+    def _entries(self, spot: Spot) -> list[tuple[float, Spot]]:
+        far = self.move.allowance
+        return [
+            (total, lip)
+            for cost, lip in self._lips
+            if (total := cost + math.dist(lip, spot)) <= far and lip[2] == spot[2]
+        ]
+
+    def _up_to(self, spot: Spot) -> Route | None:
+        if spot[2] > self.model.z and not self.move.course.flying:
+            for _, lip in sorted(self._entries(spot))[:3]:
+                if route := self.move.ways.careful.by_way_of(lip, spot):
+                    return route
+        return None
+
+    def hanging_on(self, to_beat: float) -> Iterator[Candidate]:
+        """A climb to the lip of a platform, to step on with the next action."""
+        outlook, move, z = self.prospect.outlook, self.move, self.model.z
+        wanted = any(g.z > z and 0.95 * g.worth > max(0.2, to_beat) for g in outlook.goals)
+        if not wanted or move.course.flying or move.course.walking:
+            return
+        reach = move.ways.careful
+        # Whoever is up there may be in the way, or strike it off.
+        above = [(b[:2], b[3] + outlook.radius + 1.05) for b in reach.course.bodies if b[2] > z]
+        lips = [
+            lip
+            for _, lip in self._lips
+            if lip[2] - z >= HIGH_GROUND and all(math.dist(lip[:2], at) > far for at, far in above)
+        ]
+        if not lips:
+            return
+        left = outlook.to_go(*_columns(lips))
+        worths = 0.85 * outlook.pull(left, 0) + 0.1 * outlook.pull(left, 1)
+        values = worths.max(axis=0)
+        rows = [n for n in (-values.round(9)).argsort(kind="stable") if values[n] > to_beat]
+        for find, most in ((reach.straight_to, 10), (reach.to, 1)):
+            for row in rows[:most]:
+                if (route := find(lips[row])) and not move.objection(route):
+                    why = outlook.goals[int(worths[:, row].argmax())].reason
+                    yield Candidate(move.answer(route), float(values[row]), why)
+                    return

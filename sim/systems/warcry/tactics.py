@@ -14,6 +14,7 @@ from sim.engine.parts import Model
 from sim.engine.queries.advice import Candidate, Worth
 from sim.engine.queries.spending import Spend
 from sim.engine.table.climbing import Scramble
+from sim.engine.table.heights import span
 from sim.systems.warcry import stats
 from sim.systems.warcry.abilities import payers
 from sim.systems.warcry.activation import ACTIONS, activation_of, ready
@@ -125,13 +126,15 @@ def _abilities(
 def _gain_in_reach(outlook: Outlook, boosted: Model, actions: int, best: float) -> float:
     """Planning a move is dear, so it is done only where the extra reach could tell."""
     battle, model = outlook.battle, outlook.model
-    if all(goal.worth <= best + 0.05 for goal in outlook.goals) or foes(battle, model):
+    if not outlook.goals or foes(battle, model):
         return 0.0
     gaps = outlook.to_go(np.array([outlook.at]), np.array([model.z]))[:, 0].tolist()
     goals = [(g, gap) for g, gap in zip(outlook.goals, gaps, strict=True) if g.worth > best + 0.05]
     if boosted.has(Mark.RUSHING):
-        worthwhile = any(
-            -1 < gap - n * outlook.pace <= n for _, gap in goals for n in range(1, actions + 1)
+        worthwhile = any(-1 < gap - actions * outlook.pace <= actions for _, gap in goals)
+        range_ = outlook.profile.weapons[0].range
+        worthwhile |= any(
+            -0.4 < span(model, e) - range_ - outlook.pace < 1 for e in outlook.enemies
         )
     else:
         far = actions * outlook.pace + 2
