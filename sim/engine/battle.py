@@ -3,12 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import dist
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sim.engine.dice import Dice, Rolled, Throw
 from sim.engine.events import Change, Cue, Event, Headline
 from sim.engine.hooks import Modifier, Moment, Query, Tally
 from sim.engine.parts import ON_TABLE, Clock, Marker, Model, Part, Result, Terrain
+from sim.geometry.plane import EPS, Point
 
 if TYPE_CHECKING:
     from sim.engine.rule import Scenario
@@ -105,6 +107,13 @@ class Battle:
             found = self._memo[kinds] = [p for p in self.terrain.values() if p.kind in kinds]
         return list(found)
 
+    def pieces_near(self, at: Point, distance: float) -> list[Terrain]:
+        """The terrain that may lie within a distance of a point. It leaves out none that does."""
+        if (circles := self._memo.get("circles")) is None:
+            circles = [(p.shape.centroid, p.shape.radius + EPS, p) for p in self.terrain.values()]
+            self._memo["circles"] = circles
+        return [piece for centre, radius, piece in circles if dist(at, centre) - radius <= distance]
+
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Cache what depends only on `key` and the terrain, until the terrain changes."""
         if (known := self._memo.get(key, _UNKNOWN)) is _UNKNOWN:
@@ -119,11 +128,13 @@ class Battle:
             known = self._present[key] = work()
         return known  # type: ignore[no-any-return]
 
-    def about(self, model: Model, topic: str, work: Callable[[], T]) -> T:
+    def about(self, model: Model, topic: Hashable, work: Callable[[], T]) -> T:
         """`for_now` for a model as it stands. One that is only imagined is worked out afresh."""
         if self.models.get(model.id) is not model:
             return work()
-        return self.for_now((topic, model.id), work)
+        if (known := self._present.get(key := (topic, model.id), _UNKNOWN)) is _UNKNOWN:
+            known = self._present[key] = work()
+        return known  # type: ignore[no-any-return]
 
     # Hooks
 

@@ -78,7 +78,14 @@ def _across_lane(
                 if between:
                     return True
                 bank, between = -bank, here
-    return False if length and (max(aheads) < -width or min(aheads) > length + width) else None
+    # Only the edges that enter the lane matter, and they may all lie beyond one end of it.
+    inside = [
+        ahead
+        for n, left in enumerate(lefts)
+        if min(left, lefts[n - 1]) <= width and max(left, lefts[n - 1]) >= -width
+        for ahead in (aheads[n], aheads[n - 1])
+    ]
+    return False if length and (max(inside) < -width or min(inside) > length + width) else None
 
 
 def _rim(base: Footprint, towards: Point, outlines: Sequence[Outline]) -> list[Point]:

@@ -1,5 +1,6 @@
 """One game of a playtest, boiled down to what the statistics need."""
 
+import gc
 import json
 import math
 from collections import Counter
@@ -67,11 +68,15 @@ def no_heat(table: Size) -> Heat:
 
 
 def play_one(scenario: str, fixture: Fixture, players: Sequence[str]) -> Played:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(30_000)  # A game keeps most of what it makes, so collecting often is waste.
     try:
         game = run_game(unpacked(scenario), fixture.seed, players)
         return _boiled_down(game.battle, fixture, Outcome.of(game))
     except Exception as error:  # One broken game must not cost the rest.
         return Played(fixture, error=f"{type(error).__name__}: {error}")
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _boiled_down(battle: Battle, fixture: Fixture, outcome: Outcome) -> Played:

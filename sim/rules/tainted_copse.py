@@ -215,12 +215,12 @@ class TaintedCopse(Rule):
     def _time_race(self, battle: Battle, side: int) -> tuple[float, Sequence[Model]]:
         exit_, models, slow = road(battle, 1 - side), battle.side(side), Special.NO_RUNNING
 
-        def turns(model: Model) -> float:
+        times = []
+        for n, model in enumerate(models):
             profile = warrior(model)
             speed = profile.stats.m * (1 if slow in profile.specials else 1.6)
-            return exit_.distance(model.at) / (speed or 0.1) + (not standing(model))
-
-        times = sorted((turns(model), n) for n, model in enumerate(models))
+            times.append((exit_.distance(model.at) / (speed or 0.1) + (not standing(model)), n))
+        times.sort()
         short = max(1, self.needed(battle, side) - escaped(battle, side))
         finish = times[short - 1][0] if short <= len(times) else math.inf
         return finish, [models[n] for _, n in times]
@@ -230,13 +230,12 @@ class TaintedCopse(Rule):
         model = query.model
         if model.side is None:
             return
-        (ours, runners), (theirs, enemies) = (
-            self._race(battle, side) for side in (model.side, 1 - model.side)
-        )
+        ours, runners = self._race(battle, model.side)
+        theirs, enemies = self._race(battle, 1 - model.side)
         short = self.needed(battle, model.side) - escaped(battle, model.side)
         exit_, home = road(battle, 1 - model.side), road(battle, model.side)
         team = runners if ours <= theirs + 0.5 else runners[: short + SPARE_RUNNERS]
-        wanted = ours <= theirs + LONG_SHOT and any(runner.id == model.id for runner in team)
+        wanted = ours <= theirs + LONG_SHOT and model.id in [runner.id for runner in team]
         posts = battle.for_now(
             ("posts", model.side), lambda: [(exit_.distance(e.at), e) for e in enemies]
         )

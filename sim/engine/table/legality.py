@@ -18,7 +18,7 @@ def objection(battle: Battle, piece: Model | Marker | Terrain) -> str | None:
     if not piece.footprint.on_table(battle.scenario.table):
         return f"{piece.name} would be off the table"
     at, radius = piece.footprint.at, piece.footprint.radius
-    others: list[Model | Terrain] = [*battle.terrain.values(), *battle.on_table()]
+    others: list[Model | Terrain] = [*battle.pieces_near(at, radius), *battle.on_table()]
     for other in others:
         if dist(at, (base := other.footprint).at) > radius + base.radius:
             continue

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import dist
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Terrain
 from sim.geometry.bases import Footprint
+from sim.geometry.plane import between
 
 Place = Terrain | Marker
 
@@ -54,3 +56,10 @@ def screens(battle: Battle) -> list[Terrain]:
     """The pieces that block sight."""
     pieces = battle.terrain.values()
     return battle.remember("screens", lambda: [p for p in pieces if p.traits.blocks_sight])
+
+
+def screens_between(battle: Battle, a: Footprint, b: Footprint) -> list[Terrain]:
+    """Those that could come between two bases."""
+    reach = dist(a.at, b.at) / 2 + max(a.radius, b.radius)
+    near = battle.pieces_near(between(a.at, b.at, 0.5), reach)
+    return [piece for piece in near if piece.traits.blocks_sight]

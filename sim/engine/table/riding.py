@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import dist
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Terrain
@@ -42,12 +43,9 @@ class Journey(Ride):
         """The models that a straight move or a turn could touch."""
         (ax, ay), (bx, by) = self.before.at, self.after.at
         x, y, reach = (ax + bx) / 2, (ay + by) / 2, self.before.outline.radius
-        across, up = abs(ax - x) + reach, abs(ay - y) + reach
+        reach += dist((ax, ay), (x, y))
         return [
-            model
-            for model in battle.models.values()
-            if abs(model.at[0] - x) <= across + (radius := model.base.outline.radius)
-            and abs(model.at[1] - y) <= up + radius
+            m for m in battle.models.values() if dist(m.at, (x, y)) <= reach + m.footprint.radius
         ]
 
 
@@ -76,7 +74,8 @@ def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
     within_reach = {model.id for journey in journeys for model in journey.passes_near(battle)}
     for unit in battle.units() if within_reach else ():
         # The ground passes beneath one that stands on something built.
-        if unit[0].z or within_reach.isdisjoint([model.id for model in unit]):
+        near = unit[0].id in within_reach or (unit[1:] and any(m.id in within_reach for m in unit))
+        if unit[0].z or not near:
             untouched += unit
             continue
         for journey in journeys:

@@ -9,7 +9,7 @@ from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
 from sim.geometry.crossings import length_inside
 from sim.geometry.ground import Ground, Slow, Solid
-from sim.geometry.plane import EPS, Path, ray
+from sim.geometry.plane import EPS, Path, between, length_of, ray
 
 _OPEN, _BARRED = Going(1), Going(math.inf)
 
@@ -29,16 +29,13 @@ def ground_for(
     radius = model.footprint.half_width
     slow, solids, at = [], [], model.at
     met: dict[str, Slow | Solid | None] = battle.about(model, "ground", dict)
-    for piece in battle.terrain.values():
-        shape = piece.shape
-        if math.dist(at, shape.centroid) - shape.radius > reach + radius:
-            continue
+    for piece in battle.pieces_near(at, reach + radius):
         if piece.id not in met:
             cost = going(battle, model, piece).cost
             if math.isinf(cost):
                 met[piece.id] = Solid(piece.footprint, radius, piece.name)
             else:
-                met[piece.id] = None if cost == 1 else Slow(shape, cost)
+                met[piece.id] = None if cost == 1 else Slow(piece.shape, cost)
         if isinstance(zone := met[piece.id], Slow):
             slow.append(zone)
         elif zone:
@@ -59,6 +56,17 @@ def crossed(pieces: Iterable[Terrain], path: Path) -> list[tuple[Terrain, float]
         if far > EPS:
             found.append((piece, far))
     return found
+
+
+def passed_through(battle: Battle, path: Path) -> list[Terrain]:
+    """All the terrain that a centre passes through on a path."""
+
+    def look() -> list[Terrain]:
+        middle = between(path[0], path[-1], 0.5)
+        near = battle.pieces_near(middle, length_of(path) / 2)
+        return [piece for piece, _ in crossed(near, path)]
+
+    return battle.remember(("through", path), look)
 
 
 def standing_in(pieces: Iterable[Terrain], model: Model) -> Terrain | None:

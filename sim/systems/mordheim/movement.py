@@ -10,7 +10,7 @@ from sim.engine.offers import Move, Offer, Option, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
 from sim.engine.table.legality import objection
-from sim.engine.table.walking import crossed
+from sim.engine.table.walking import passed_through
 from sim.engine.words import inches, listed
 from sim.geometry.plane import Path, length_of
 from sim.systems.mordheim import charges
@@ -19,7 +19,7 @@ from sim.systems.mordheim.endings import GiveUp, wavering
 from sim.systems.mordheim.fights import opponents
 from sim.systems.mordheim.options import options
 from sim.systems.mordheim.psychology import KeepFleeing, is_running_away
-from sim.systems.mordheim.sight import Hide, why_not_hide
+from sim.systems.mordheim.sight import WOODS, Hide, why_not_hide
 from sim.systems.mordheim.travel import arrive, ground, hindrances_on, travel
 from sim.systems.mordheim.warriors import DOWN, Mark, Special, warrior
 
@@ -194,7 +194,7 @@ class Advance(Step):
             model = model.marked(Mark.RAN).without(Mark.HIDDEN)
         trip = await travel(battle, model, self.path)
         text = f"{model.name} {verb} {inches(length_of(trip.path))}"
-        rough = battle.pieces("forest", "jungle", "swamp")
-        if not trip.halt and (through := [piece.name for piece, _ in crossed(rough, trip.path)]):
-            text += f" through {listed(through)}"
+        rough = [p.name for p in passed_through(battle, trip.path) if p.kind in (*WOODS, "swamp")]
+        if rough and not trip.halt:
+            text += f" through {listed(rough)}"
         await arrive(battle, "move", text, trip)

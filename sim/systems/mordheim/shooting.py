@@ -85,13 +85,14 @@ def aim(battle: Battle, shooter: Model, target: Model, missile: Missile) -> Aim 
     if gap > reach + EPS or not (seen := sight(battle, shooter, target)).seen:
         return None
     moved, far = shooter.has(Mark.MOVED), gap > reach / 2 + EPS
-    modifiers = [
-        Modifier("cover", -seen.cover, seen.rule),
-        Modifier("long range", -(far and not missile.thrown)),
-        Modifier("moved", -(moved and not missile.thrown)),
-        Modifier("large target", warrior(target).has(Special.LARGE)),
-    ]
-    tally = battle.tally(ToHit(shooter, target, missile)) + (m for m in modifiers if m.value)
+    modifiers = (
+        ("cover", -seen.cover, seen.rule),
+        ("long range", -(far and not missile.thrown), ""),
+        ("moved", -(moved and not missile.thrown), ""),
+        ("large target", warrior(target).has(Special.LARGE), ""),
+    )
+    own = [Modifier(*modifier) for modifier in modifiers if modifier[1]]
+    tally = Tally(battle.gather(ToHit(shooter, target, missile)) + own)
     need, shots = 7 - stat(battle, shooter, "bs") - tally.total, 1
     # Two slingstones at −1 hit more often than one, unless one already needs a 6.
     if missile.rapid and not moved and not far and need < 6:

@@ -4,7 +4,7 @@ from sim.engine.battle import Battle, Step
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
 from sim.engine.saved import saved
-from sim.engine.table.places import screens
+from sim.engine.table.places import screens_between
 from sim.engine.words import inches
 from sim.geometry.sight import view
 from sim.systems.mordheim.checks import stat
@@ -22,7 +22,8 @@ def woods_at(battle: Battle, model: Model) -> tuple[Terrain | None, tuple[Terrai
 
     def look() -> tuple[Terrain | None, tuple[Terrain, ...]]:
         base = model.footprint
-        touched = tuple(piece for piece in battle.pieces(*WOODS) if base.touches(piece.shape))
+        near = battle.pieces_near(base.at, base.radius)
+        touched = tuple([p for p in near if p.kind in WOODS and base.touches(p.shape)])
         return next((piece for piece in touched if base.deep_in(piece.shape)), None), touched
 
     return battle.remember(("woods", model.id, model.at, model.facing), look)
@@ -43,7 +44,8 @@ def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
         return Sight(False, (viewer.at, target.at), why, True, wood.id, SIGHT)
     # At close range the trees that either stands among give cover, and hide nobody.
     among = [piece.id for piece in (*beside_me, *beside_them)] if close else []
-    pieces = [piece for piece in screens(battle) if piece.id not in among]
+    between = screens_between(battle, viewer.footprint, target.footprint)
+    pieces = [piece for piece in between if piece.id not in among]
     seen = view(viewer.footprint, target.footprint, [piece.shape for piece in pieces])
     if seen.blocker is not None and not seen.clear:
         blocker = pieces[seen.blocker]
@@ -63,7 +65,7 @@ def spotter(battle: Battle, model: Model) -> Model | None:
     among_trees = bool(woods_at(battle, model)[1])  # Then it has cover from everyone.
     enemies = battle.enemies(model.side)
     for enemy in model.near(MOST_INITIATIVE, enemies) if among_trees else enemies:
-        if enemy.has(Mark.STUNNED, Mark.TRAPPED):
+        if enemy.marks and enemy.has(Mark.STUNNED, Mark.TRAPPED):
             continue
         if enemy.within(MOST_INITIATIVE, model) and enemy.within(stat(battle, enemy, "i"), model):
             return enemy
@@ -79,8 +81,9 @@ def why_not_hide(battle: Battle, model: Model) -> str:
         return "not after running"
     if model.has(*DOWN, Mark.TRAPPED, Mark.STUCK) or engaged(battle, model):
         return "not now"
-    key, shapes = ("by cover", model.at, model.facing, model.id), (p.shape for p in screens(battle))
-    if not battle.remember(key, lambda: any(model.footprint.touches(s, 1) for s in shapes)):
+    base = model.footprint
+    near = battle.pieces_near(base.at, base.radius + 1)
+    if not any(piece.traits.blocks_sight and base.touches(piece.shape, 1) for piece in near):
         return "needs cover"
     enemy = spotter(battle, model)
     return f"{enemy.name} would spot it" if enemy else ""
@@ -88,8 +91,9 @@ def why_not_hide(battle: Battle, model: Model) -> str:
 
 def reveal(battle: Battle) -> None:
     """After anything has moved: whoever is spotted is hidden no longer."""
-    for model in battle.on_table():
-        if Mark.HIDDEN in model.marks and (enemy := spotter(battle, model)):
+    hidden = Mark.HIDDEN
+    for model in [model for model in battle.models.values() if hidden in model.marks]:
+        if model.on_table and (enemy := spotter(battle, model)):
             text = f"{enemy.name} spots {model.name}."
             battle.record("spotted", text, model.without(Mark.HIDDEN), side=enemy.side)
 

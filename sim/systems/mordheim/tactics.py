@@ -41,6 +41,8 @@ CAUGHT, SLOWED = 0.1, 0.05
 """What it costs such a model to end within reach of a charge, and too near to run."""
 FELLED = 0.65
 """The share of a model that an unsaved last wound takes: a third go out, and many are finished."""
+BEST_SHOT = 0.3
+"""A shot on the move is all but never worth more."""
 
 _WORST_FIRST = Mark.STUNNED, Mark.KNOCKED_DOWN, Mark.FLEEING, Mark.TRAPPED
 _CHARGERS = Mark.CHARGED, Mark.FAILED_CHARGE
@@ -124,7 +126,7 @@ def _movement(battle: Battle, decision: Decision[Any], most: int) -> Iterator[Ca
         return
     # Those who stay put bear no mark, so go on from the last to move and come back to them.
     models = battle.side(decision.side)
-    last = max((n for n, model in enumerate(models) if _has_walked(model)), default=0)
+    last = next((n for n in reversed(range(len(models))) if _has_walked(models[n])), 0)
     for model in (*models[last:], *models[:last]):
         found = [] if why_not_move(battle, model) else _moves(battle, decision, model, most)
         if not found and _should_hide(battle, model):
@@ -224,7 +226,8 @@ def _moves(battle: Battle, decision: Decision[Any], model: Model, most: int) -> 
     if not why_not_shoot(battle, model):
         scores[0] += _best_shot(battle, model)
         row = 1 + int(scores[1 : 1 + each].argmax())
-        scores[row] += _best_shot(battle, model.moved(ends[row].tolist()).marked(Mark.MOVED))
+        if most > 1 or scores[row] + BEST_SHOT > scores.max():
+            scores[row] += _best_shot(battle, model.moved(ends[row].tolist()).marked(Mark.MOVED))
     found: list[Candidate] = []
     for row in (-scores).round(9).argsort(kind="stable").tolist():
         if row == 0 or len(found) == most:

@@ -8,7 +8,7 @@ from sim.engine.events import Walk
 from sim.engine.moments import Moved
 from sim.engine.parts import Model, Part
 from sim.engine.table.arriving import entering, settle
-from sim.engine.table.walking import crossed, going, ground_for
+from sim.engine.table.walking import going, ground_for, passed_through
 from sim.geometry.ground import Ground
 from sim.geometry.plane import Path, first_part
 from sim.systems.mordheim.fights import Fights
@@ -57,10 +57,7 @@ async def arrive(
 ) -> None:
     """Record a trip. The model leaves its fights, unless `parts` says how they now stand."""
     model = trip.model
-    slowed = [
-        going(battle, model, piece) for piece, _ in crossed(battle.terrain.values(), trip.path)
-    ]
-    rules = [slow.rule for slow in slowed]
+    rules = [going(battle, model, piece).rule for piece in passed_through(battle, trip.path)]
     if trip.halt:
         text = f"{text}, and {trip.halt.text}"
     fights = battle.state(Fights)

@@ -39,8 +39,14 @@ class Attack:
         return self.weapon.has(Keyword.FLAMETHROWER)
 
     def dice(self, battle: Battle) -> Tally:
-        own = self._in_melee(battle) if self.melee else self._at_range(battle)
-        return dice_for(battle, self.attacker, own)
+        def work() -> Tally:
+            own = self._in_melee(battle) if self.melee else self._at_range(battle)
+            return dice_for(battle, self.attacker, own)
+
+        if battle.models.get(self.target.id) is not self.target:
+            return work()
+        topic = self.target.id, self.weapon.name, self.melee, self.off_hand
+        return battle.about(self.attacker, topic, work)
 
     def _at_range(self, battle: Battle) -> Iterator[Modifier]:
         weapon, attacker, target = self.weapon, self.attacker, self.target

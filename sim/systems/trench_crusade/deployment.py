@@ -23,7 +23,7 @@ from sim.engine.words import inches, inches_over
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Point
-from sim.geometry.room import centres_inside, nearest_free, without
+from sim.geometry.room import centres_inside, fits, nearest_free, without
 from sim.systems.trench_crusade.field import WOODS, sight
 from sim.systems.trench_crusade.hooks import Citation, Forbidden, NoInfiltrating
 from sim.systems.trench_crusade.options import options
@@ -138,6 +138,8 @@ class DeployOne(Step):
 def _has_room(battle: Battle, model: Model) -> bool:
     zone = zone_of(battle, side_of(model)).outline
     base, solids = model.moved(zone.centroid).footprint, solids_for(battle, model)
+    if base.margin(zone) > 1e-3 and fits(base, battle.scenario.table, solids, 1e-3):
+        return True
     return bool(nearest_free(base, battle.scenario.table, solids, inside=zone, clearance=1e-3))
 
 

@@ -6,7 +6,7 @@ from sim.engine.battle import Battle
 from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
-from sim.engine.table.places import screens
+from sim.engine.table.places import screens_between
 from sim.geometry.bases import Footprint
 from sim.geometry.sight import view
 from sim.systems.trench_crusade.options import options
@@ -35,7 +35,8 @@ def touched(battle: Battle, base: Footprint) -> list[Terrain]:
     """The pieces that could give a base cover: those that it is on or touches."""
 
     def look() -> list[Terrain]:
-        pieces = (p for p in battle.terrain.values() if p.kind in SHELTER or p.traits.blocks_sight)
+        near = battle.pieces_near(base.at, base.radius + 1e-3)
+        pieces = (piece for piece in near if piece.kind in SHELTER or piece.traits.blocks_sight)
         return [piece for piece in pieces if base.touches(piece.shape, 1e-3)]
 
     return battle.remember(("touched", base.at, base.radius, base.corners), look)
@@ -54,7 +55,7 @@ def _look(battle: Battle, viewer: Footprint, target: Footprint) -> Sight:
     beside = touched(battle, target)
     # One sees into a wood and out of it, but not through it.
     among = [piece.id for piece in (*beside, *touched(battle, viewer)) if piece.kind in WOODS]
-    blockers = [piece for piece in screens(battle) if piece.id not in among]
+    blockers = [p for p in screens_between(battle, viewer, target) if p.id not in among]
     seen = view(viewer, target, [piece.shape for piece in blockers])
     if seen.blocker is not None and not seen.clear:
         blocker = blockers[seen.blocker]

@@ -11,7 +11,7 @@ from sim.engine.table.legality import objection
 from sim.engine.table.walking import ground_for
 from sim.engine.words import inches, percent
 from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import Path, along, length_of
+from sim.geometry.plane import Path, along, bearing_to, length_of
 from sim.systems.trench_crusade.field import MELEE, foes_of
 from sim.systems.trench_crusade.hooks import Action, Landing, forbidden
 from sim.systems.trench_crusade.melee import break_away, parting_blows
@@ -93,7 +93,8 @@ def offers(battle: Battle, model: Model) -> list[Offer[Action]]:
 
 def _has_way_out(battle: Battle, model: Model, ground: Ground) -> bool:
     start = model.at
-    for bearing in range(0, 360, 10):
+    away = 10 * round(bearing_to(foes_of(battle, model)[0].at, start) / 10)
+    for bearing in range(away, away + 360, 10):
         ray = ground.clip((start, along(start, bearing, pace(model))), pace(model))
         far = length_of(ray) - 1e-4
         for share in (1, 0.75, 0.5, 0.25):

@@ -14,6 +14,8 @@ from sim.systems.trench_crusade.troops import Ability, Mark, Soldier, soldier
 
 MARKER = 0.07
 """A Blood or Blessing marker that is kept for a later roll."""
+FRIEND = 2.0
+"""How much more it minds hitting a friend than it gains by hitting an enemy."""
 
 
 def own_worth(model: Model) -> float:
@@ -59,10 +61,10 @@ def attack_worth(battle: Battle, attack: Attack) -> float:
     if attack.weapon.blast:
         for other in caught(battle, attack.attacker, target.at, attack.weapon):
             if other.id != target.id:
-                sign = -1.3 if other.side == attack.attacker.side else 1
+                sign = -FRIEND if other.side == attack.attacker.side else 1
                 value += (
                     sign * harm(attack.weapon, net, soldier(other).armour) * worth(battle, other)
                 )
     if friends := foes_of(battle, target):
-        value = (value - 1.3 * taken * min(worth(battle, friend) for friend in friends)) / 2
+        value = (value - FRIEND * taken * min(worth(battle, friend) for friend in friends)) / 2
     return value
