@@ -1,8 +1,13 @@
-"""Whole games in which every table is judged, for `benchmarks/soak.py` and its short form in CI."""
+"""Play in which every table is judged, for the long benchmarks and their short forms in CI."""
+
+import numpy as np
+import shapely
 
 from sim.engine.game import Game
 from sim.engine.parts import Model, Terrain
+from sim.engine.study import as_study
 from sim.engine.table.legality import faults
+from sim.engine.turns import BeginRound
 from sim.files.scenarios import load_scenario
 from sim.players.computer import MOST_DECISIONS, take_decision
 
@@ -52,3 +57,23 @@ def _moves(change):
     if isinstance(before, Model) and isinstance(after, Model):
         return any(getattr(before, k) != getattr(after, k) for k in ("at", "z", "facing", "where"))
     return isinstance(after or before, Model | Terrain)
+
+
+def soak_terrain(scenario, seed, turns):
+    """How many times terrain moved, and the largest overlap that Shapely found after any move."""
+    game, moves, worst = Game.start(as_study(scenario), seed), 0, 0.0
+    battle, table = game.battle, shapely.box(0, 0, *scenario.table).buffer(1e-6)
+    for turn in range(1, turns + 1):
+        while battle.clock.round < turn or not isinstance(battle.agenda[0], BeginRound):
+            before = dict(battle.terrain)
+            game.step()
+            for piece in (p for p in battle.terrain.values() if p is not before[p.id]):
+                shape = piece.shape.polygon
+                assert table.covers(shape), f"{piece.id} is off the table in turn {turn}"
+                others = [p.shape.polygon for p in battle.terrain.values() if p is not piece]
+                near = np.array(others)[shapely.intersects(shape, others)]
+                shared = shapely.area(shapely.intersection(shape, near)).max(initial=0)
+                assert shared < 1e-5, f"{piece.id} overlaps other terrain in turn {turn}"
+                moves, worst = moves + 1, max(worst, shared)
+        assert not [cause for _, cause in faults(battle)], f"an illegal table in turn {turn}"
+    return moves, worst

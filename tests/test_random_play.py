@@ -16,7 +16,7 @@ from sim.files.saves import open_save, write_save
 from sim.files.scenarios import load_scenario
 from sim.home import SCENARIOS
 from sim.players.computer import COMPUTERS, play_out, take_decision
-from tests.soaking import MOVERS, on_moving_ground, soak
+from tests.soaking import MOVERS, on_moving_ground, soak, soak_terrain
 from tests.tables import assert_apart, facts
 
 GAMES = [name for name in catalogue.bundled(SCENARIOS) if not is_study(load_scenario(name))]
@@ -114,3 +114,9 @@ def test_a_game_on_moving_ground(name):
         if change.before.pose != change.after.pose
     }
     assert len(moved) >= 4
+
+
+@pytest.mark.parametrize(("name", "least"), [("living-forest", 200), ("shifting-paths", 10)])
+def test_a_terrain_study_never_overlaps(name, least):
+    moves, _ = soak_terrain(load_scenario(name), 1, 30)
+    assert moves >= least

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
 
+_RECENT = 500
+"""Terrain that moved longer ago than this many events keeps only its pose, to save memory."""
 _UNKNOWN = object()
 _NO_MODIFIERS = Tally()
 
@@ -178,6 +180,10 @@ class Battle:
         for part in removed:
             changes.append(Change(self._find(part), None))
             self._put(part, None)
+        if len(self.events) >= _RECENT:
+            for change in self.events[-_RECENT].changes:
+                if isinstance(change.before, Terrain):
+                    change.before.forget_shapes()
         if quiet:
             rules = dict.fromkeys(filter(None, rules))
             self.events.append(

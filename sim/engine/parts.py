@@ -154,6 +154,11 @@ class Terrain(Piece):
     def footprint(self) -> Footprint:
         return Footprint.of(self.shape)
 
+    def forget_shapes(self) -> None:
+        """They are worked out again if they are wanted."""
+        for name in ("built", "shape", "footprint"):
+            vars(self).pop(name, None)
+
     @property
     def at(self) -> Point:
         return self.pose.at

@@ -1,9 +1,10 @@
 from sim.engine.decisions import Able
 from sim.engine.game import Game
 from sim.engine.offers import Answer
-from sim.engine.parts import Part
+from sim.engine.parts import Part, Terrain
 from sim.files.opening import open_game
 from sim.files.scenarios import load_scenario
+from sim.lab.games import pass_turns
 
 
 def test_the_reason_for_passing_does_not_stick_to_a_later_event():
@@ -44,3 +45,14 @@ def test_only_the_models_asked_about_are_tested():
     assert able and models[1].id in able and "nobody" not in able
     assert tested == [models[0].id, models[1].id]
     assert list(able) == [model.id for model in models[1:]] and len(tested) == len(models)
+
+
+def test_terrain_of_long_ago_keeps_no_shapes_and_undo_still_finds_them():
+    game = Game.start(load_scenario("living-forest"), 1)
+    shapes = [piece.shape for piece in game.battle.terrain.values()]
+    battle = pass_turns(game, 45).battle
+    early = [c.before for e in battle.events[:50] for c in e.changes if c.before]
+    assert [part for part in early if isinstance(part, Terrain)]
+    assert not [part for part in early if "shape" in vars(part)]
+    game.go_back(1)
+    assert [piece.shape for piece in battle.terrain.values()] == shapes

@@ -7,6 +7,7 @@ from math import dist
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Terrain
 from sim.geometry.bases import Footprint
+from sim.geometry.plane import between, off_line
 from sim.geometry.room import nearest_free
 
 CLEARANCE = 0.01
@@ -41,11 +42,13 @@ class Journey(Ride):
 
     def passes_near(self, battle: Battle) -> list[Model]:
         """The models that a straight move or a turn could touch."""
-        (ax, ay), (bx, by) = self.before.at, self.after.at
-        x, y, reach = (ax + bx) / 2, (ay + by) / 2, self.before.outline.radius
-        reach += dist((ax, ay), (x, y))
+        start, end, reach = self.before.at, self.after.at, self.before.outline.radius
+        middle, far = between(start, end, 0.5), reach + dist(start, end) / 2
         return [
-            m for m in battle.models.values() if dist(m.at, (x, y)) <= reach + m.footprint.radius
+            model
+            for model in battle.models.values()
+            if dist(model.at, middle) <= far + (radius := model.footprint.radius)
+            and off_line(model.at, start, end) <= reach + radius
         ]
 
 
