@@ -1,47 +1,134 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and it names all that scripts may use."""
 
+import json
 import re
 import shlex
+import tomllib
+import zipfile
 
 import pytest
 
-from tests.tables import ROOT, birnam, birnam_json
+from sim.app.window import Window
+from sim.engine import turns
+from sim.files.rosters import is_roster
+from tests.promises import FILE
+from tests.tables import ROOT, birnam_json, in_process, scenario_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+# A later flag wins, so these make each example small.
+SMALL = {
+    "playtest": "--games 1 --jobs 1",
+    "forecast": "--runs 2 --jobs 1",
+    "render": "--size 64x64 --fps 1 --speed 100",
+    "demo": "--display 0",
+}
+BAND = {"warriors": [{"name": "Guard", "count": 3, "stats": {"W": 2}}]}
+LIST = """<roster name="Mine" gameSystemName="Warcry"><forces><force><selections>
+<selection name="Skink" type="model" number="1"><profiles>
+<profile name="Skink" typeName="Fighter"><characteristics>
+<characteristic name="Move">6</characteristic><characteristic name="Toughness">3</characteristic>
+<characteristic name="Wounds">8</characteristic>
+</characteristics></profile></profiles></selection></selections></force></forces></roster>"""
+
+
+@pytest.fixture
+def one_round(monkeypatch):
+    """Of a game. A study has no forces, and no end."""
+    monkeypatch.setattr(turns, "last_round", lambda battle: 1 if battle.scenario.forces else None)
+
+
+def text_of(page):
+    return (ROOT / "docs" / page).read_text(encoding="utf-8")
 
 
 def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    found = re.findall(r"^```(\w*)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+    return [block for its, block in found if (its or "sh") == language]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
-
-
-@pytest.mark.parametrize("page", ["commands.md", "scenario-file.md"])
-def test_commands_run(page):
+def commands(page):
     for line in "".join(blocks(page, "sh")).splitlines():
-        done = birnam(*shlex.split(line)[1:])
-        assert (done.returncode, done.stderr) == (0, ""), line
+        words = shlex.split(line.replace("python3 run.py", "birnam"), comments=True)
+        # tests/lab has a cluster of its own, and `run.py test` is running now.
+        if words[:1] == ["birnam"] and words[1:] != ["test"] and "--cluster" not in words:
+            yield words[1:]
 
 
+@pages
+def test_links_lead_to_files_and_headings(page):
+    for name, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if heading:
+            titles = re.findall(r"^#+ (.*)", text_of(target).lower(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles]
+
+
+@pages
+def test_the_files_that_it_names_exist(page):
+    names = re.findall(r"`((?:sim|tests|benchmarks|scenarios|\.ci)/[\w./-]*)`", text_of(page))
+    modules = re.findall(r"python -m ((?:benchmarks|tests)\.\w+)", text_of(page))
+    names += [f"{module.replace('.', '/')}.py" for module in modules]
+    assert [name for name in names if not (ROOT / name).exists()] == []
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if any(commands(p))], ids=lambda page: page.name)
+@pytest.mark.usefixtures("one_round")
+def test_commands_run(page, tmp_path, monkeypatch):
+
+    def open_and_close(window, screen=None):
+        window.show(screen or window.screen)
+        window.close()
+
+    monkeypatch.setattr(Window, "run", open_and_close)
+    monkeypatch.chdir(tmp_path)
+    for folder in ("my-rules", "docs/images"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "my-rules/mine.py").write_text(blocks("own-rules.md", "python")[0], "utf-8")
+    with zipfile.ZipFile("my-list.rosz", "w") as archive:
+        archive.writestr("my-list.ros", LIST)
+    for words in commands(page):
+        done = in_process(*words, *SMALL.get("".join(words[:1]), "").split())
+        assert done.returncode == 0, (words, done.stderr)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "toml")], ids=lambda p: p.name)
+def test_example_files_are_valid(page, tmp_path):
+    for block in blocks(page, "toml"):
+        data = tomllib.loads(block)
+        if is_roster(data) or "table" in data:
+            (tmp_path / "example.toml").write_text(block, encoding="utf-8")
+            done = in_process("check", tmp_path / "example.toml")
+            assert (done.returncode, done.stderr) == (0, "")
+        else:  # A part of a scenario.
+            fen = {"kind": "swamp", "outline": [[1, 1], [5, 1], [5, 5]]}
+            game = {"system": "mordheim", "forces": [{"roster": BAND}] * 2, "terrain": [fen]}
+            assert scenario_of(**game | data).source.keys() >= data.keys()
+
+
+@pytest.mark.usefixtures("one_round")
 def test_the_python_example_runs():
-    names = {}
-    exec(blocks("commands.md", "python")[0], names)
+    exec(blocks("commands.md", "python")[0], names := {})
     assert names["outcome"].reason
     assert names["table"]["size"] == [48, 48]
 
 
-def test_the_example_scenario_is_valid(tmp_path):
-    (tmp_path / "woods.toml").write_text(blocks("scenario-file.md", "toml")[0])
-    assert birnam_json("check", tmp_path / "woods.toml")["terrain"] == {"forest": 2}
-
-
 def test_the_rule_on_the_architecture_page_works(tmp_path):
-    (tmp_path / "drought.py").write_text(blocks("architecture.md", "python")[0])
+    (tmp_path / "drought.py").write_text(blocks("architecture.md", "python")[0], "utf-8")
     setting = "rules.drought.dries-on=1"
     table = birnam_json("terrain", "living-forest", "--rules", tmp_path, "--set", setting)
     assert {piece["kind"] for piece in table["terrain"]} == {"forest", "road"}
+
+
+def test_every_flag_json_key_and_public_name_is_in_the_manual():
+    manual, wanted = "".join(map(text_of, PAGES)), set()
+    for name, thing in json.loads(FILE.read_bytes()).items():
+        facts = " ".join(thing["has"])
+        if name.startswith("birnam"):
+            wanted |= set(re.findall(r"--[a-z]+", facts))
+        elif name.startswith("JSON") or name == "sim":
+            wanted |= set(re.findall(r"\w+", re.sub(r"\.profile\S+", "", facts)))
+    code = " ".join(re.findall(r"`+([^`]*)`+", manual))
+    assert {word for word in wanted if not re.search(rf"(?<![\w-]){word}\b", code)} == set()

@@ -19,16 +19,26 @@ def new(
         Option("--from", metavar="SCENARIO|SAVE", help="What to copy. A save gives its position."),
     ],
     replace: Annotated[bool, Option("--replace", help="Write over a file that exists.")] = False,
+    settings: flags.Settings = None,
     json: flags.Json = False,
 ) -> None:
     """Write a commented copy of a scenario, to edit."""
-    from sim.files.disk import check_writable, quoted
+    from sim.files.disk import blaming, check_writable, quoted
+    from sim.files.drafts import Draft
+    from sim.files.rewriting import rewritten
+    from sim.files.scenarios import read_scenario
+    from sim.files.settings import with_settings
     from sim.files.templates import copy_of
 
     check_writable(file)
     if file.exists() and not replace:
         raise BadInput(f"{file}: it exists already. Name another file, or add --replace.")
     draft = copy_of(source)
+    if settings:
+        with blaming(source):
+            data = with_settings(draft.data, settings)
+            draft = Draft(rewritten(draft.now.text, draft.data, data), folder=draft.folder)
+            read_scenario(draft.whole())
     draft.save(file)
     words = f"Wrote {file}, a copy of {draft.name}. Next: birnam edit {quoted(str(file))}"
     flags.print_json({"file": str(file), "name": draft.name}) if json else print(words)
@@ -46,19 +56,16 @@ def edit(
     settings: flags.Settings = None,
 ) -> None:
     """Open the scenario editor."""
-    from copy import deepcopy
-
     from sim.app.editor.screen import choose_draft
     from sim.app.window import Window
-    from sim.files.settings import apply_setting
+    from sim.files.settings import with_settings
     from sim.files.templates import draft_of
 
     draft = draft_of(scenario) if scenario else None
-    for setting in settings or ():
+    if settings:
         if not draft:
             raise BadInput("--set: there is no scenario to change. Name one.")
-        apply_setting(data := deepcopy(draft.data), setting)
-        draft.become(data)
+        draft.become(with_settings(draft.data, settings))
     window = Window()
     window.edit(draft) if draft else choose_draft(window)
     window.run()

@@ -30,7 +30,7 @@ def render(
     ],
     turns: Annotated[
         str | None,
-        Option("--turns", "--turn", metavar="N|A-B", help="Only these turns; 0 is setting up."),
+        Option(metavar="N|A-B", help="Only these turns; 0 is setting up."),
     ] = None,
     event: Annotated[
         float | None,

@@ -1,10 +1,19 @@
 """`--set key.path=value`: changes to a scenario's data before it is read."""
 
+from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 from sim.engine.errors import BadInput
 from sim.files.disk import parse_toml
 from sim.files.values import slug, tidy_keys
+
+
+def with_settings(data: dict[str, Any], settings: Sequence[str]) -> dict[str, Any]:
+    data = deepcopy(data)
+    for setting in settings:
+        apply_setting(data, setting)
+    return data
 
 
 def apply_setting(data: dict[str, Any], setting: str) -> None:

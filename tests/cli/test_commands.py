@@ -1,11 +1,18 @@
 import json
+import os
+import subprocess
+import sys
+import tomllib
 
 import pygame
 import pytest
 
 import sim
+from sim.files.opening import open_game
+from sim.files.saves import write_save
+from tests.files.test_importing import WARBAND
 from tests.files.test_scenarios import CLEAN
-from tests.tables import birnam, birnam_json
+from tests.tables import ROOT, birnam, birnam_json, in_process
 
 
 def test_list_names_scenarios_rosters_and_rules():
@@ -64,10 +71,62 @@ def test_check_reads_a_roster():
         ("run tainted-copse --save no/such/folder/save", "there is no folder"),
         ("terrain living-forest --dice 9", "--dice: 9 is impossible for a D6"),
         ("render living-forest -o picture.bmp", ".png"),
+        ("run tainted-copse --save same --trace same", "already uses that file"),
+        ("terrain mine.toml --save mine.toml", "already uses that file"),
+        ("check undead --set name=Bones", "undead is a roster"),
+        ("terrain scenario-save", "it is a save"),
+        ("play companion-save", "Use `birnam companion`"),
+        ("new copy.toml --from mine.toml --set table=4", "table: 4 is not a pair"),
+        ("run ~nobody-at-all/game", "no such file"),
+        ("run " + "x" * 300, "no such file"),
+        ("check " + "x" * 300, "x" * 100),
     ],
+    ids=lambda text: text[:40],
 )
-def test_bad_input_exits_with_2_and_no_traceback(arguments, said):
-    done = birnam(*arguments.split())
+def test_bad_input_exits_with_2_and_no_traceback(arguments, said, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.toml").write_text(CLEAN, encoding="utf-8")
+    game = open_game("mine.toml").game
+    write_save(tmp_path / "scenario-save", game, ("human", "human"))
+    write_save(tmp_path / "companion-save", game, ("companion", "companion"))
+    done = in_process(*arguments.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_check_reads_a_feature_and_the_version_is_told():
+    assert json.loads(in_process("check", "Rope Bridge", "--json").stdout)["parts"] == 1
+    assert in_process("--version").stdout == f"birnam {sim.__version__}\n"
+
+
+def test_the_python_api_refuses_what_the_command_would():
+    with pytest.raises(sim.BadInput, match="turns: -1"):
+        sim.terrain("living-forest", turns=-1)
+    with pytest.raises(sim.BadInput, match="no player called 'quik'"):
+        sim.run("tainted-copse", players="quick,quik", settings="layout=seeded")
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_an_old_console_chokes_on_no_name_and_spoils_no_file(encoding, tmp_path):
+    path, band = tmp_path / "森 Łoś.toml", tmp_path / "отряд.yml"
+    path.write_text(CLEAN.replace("Two woods", "森 Łoś"), encoding="utf-8")
+    band.write_text(WARBAND.replace("Zoë", "Зоя"), encoding="utf-8")
+    for words in (["check", path], ["terrain", path], ["new", tmp_path / "新", "--from", path]):
+        done = in_process(*words, encoding=encoding)
+        assert (done.returncode, "? ?o?" in done.stdout) == (0, True)
+    assert (
+        json.loads(in_process("check", path, "--json", encoding=encoding).stdout)["name"]
+        == "森 Łoś"
+    )
+    roster = tomllib.loads(in_process("import", band, encoding=encoding).stdout)
+    assert roster["warriors"][0]["name"] == "Зоя"
+
+
+def test_a_reader_that_stops_early_gets_no_traceback():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "sim", "--version"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=ROOT)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, b"")

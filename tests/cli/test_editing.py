@@ -32,3 +32,8 @@ def test_a_save_gives_its_position(tmp_path):
     new(tmp_path / "here.toml", "--from", tmp_path / "game")
     standing = [model for model in load_scenario(tmp_path / "here.toml").placed if model.on_table]
     assert standing and standing == game.battle.on_table()
+
+
+def test_a_copy_takes_settings(tmp_path):
+    new(tmp_path / "mine.toml", "--from", "living-forest", "--set", "rules.living-forest.angle=90")
+    assert load_scenario(tmp_path / "mine.toml").rules[0].angle == 90

@@ -1,0 +1,85 @@
+"""Make today's interface and formats promises: `python -m tests.freeze`, at each release.
+
+It adds to `frozen/promises.json`, and writes samples for a version of the formats that has none.
+It never changes a sample, and refuses to drop a promise.
+"""
+
+import gzip
+import json
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sim.engine.game import Game
+from sim.files import rosters, saves
+from sim.files.disk import read_toml
+from sim.files.drafts import Draft, changed, entries
+from sim.files.scenarios import load_scenario
+from sim.files.templates import from_position
+from sim.home import FEATURES, ROSTERS, SCENARIOS
+from sim.players.computer import play_out, take_decision
+from tests.promises import FILE, broken, promises
+
+SAMPLES = FILE.parent / f"files-{rosters.FORMAT}-saves-{saves.FORMAT}"
+GAMES = "tainted-copse", "cursed-relics", "sundered-scales", "special-feature", "lustrian-jungle"
+SEED, PLAYERS = 1, ("human", "quick")
+
+_OMENS = {"1-3": {}, "4,5": {"modifier": -1, "to": "attacks"}, "6+": {"message": "A crow calls"}}
+_EXTRAS = {
+    "tables": [{"id": "omens", "when": "start-of-round", "die": "D6", "rows": _OMENS}],
+    "markers": [{"id": "cairn", "kind": "cairn", "at": ["25mm", '2"'], "base": "20x20mm"}],
+}
+
+
+def write_promises():
+    with TemporaryDirectory() as folder:
+        now = promises(Path(folder))
+    if FILE.exists() and (lost := list(broken(json.loads(FILE.read_bytes()), now))):
+        sys.exit("\n".join(lost))
+    lines = (f"{json.dumps(name)}: {json.dumps(thing)}" for name, thing in now.items())
+    FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="")
+
+
+def write_sample(name, folder):
+    folder.mkdir(parents=True)
+    draft = Draft.open(shutil.copyfile(SCENARIOS / f"{name}.toml", folder / "scenario.toml"))
+    data = draft.data | _EXTRAS
+    for key, part, home in (("forces", "roster", ROSTERS), ("terrain", "feature", FEATURES)):
+        for n, entry in enumerate(entries(data, key)):
+            if part in entry:
+                copy = f"{part}-{entry[part]}.toml"
+                shutil.copyfile(home / f"{entry[part]}.toml", folder / copy)
+                data = changed(data, (key, n, part), copy)
+    draft.become(data)
+    draft.save(draft.path)
+
+    game = _in_the_thick(load_scenario(draft.path))
+    saves.write_save(save := folder / "save", game, PLAYERS)
+    (folder / "save.gz").write_bytes(gzip.compress(save.read_bytes(), mtime=0))
+    save.unlink()
+    position = from_position(game)
+    position.become(position.whole())
+    position.save(folder / "position.toml")
+    position.discard()
+    assert "memory" in read_toml(folder / "position.toml")["start"]
+
+
+def _in_the_thick(scenario):
+    """Three fifths of the way through, and in the middle of an action if one comes soon."""
+    length = len(play_out(Game.start(scenario, SEED)).battle.events)
+    game = Game.start(scenario, SEED)
+    game.advance()
+    while len(game.battle.events) < length * (0.6 if game.bookmarks[-1].replies else 0.7):
+        take_decision(game, "quick", stop=game.pending.side == 0)
+        game.advance()
+    assert game.pending
+    return game
+
+
+if __name__ == "__main__":
+    FILE.parent.mkdir(exist_ok=True)
+    write_promises()
+    for name in GAMES:
+        if not (SAMPLES / name).exists():
+            write_sample(name, SAMPLES / name)
