@@ -49,11 +49,12 @@ def blocks(page, language):
 
 
 def commands(page):
-    for line in "".join(blocks(page, "sh")).splitlines():
-        words = shlex.split(line.replace("python3 run.py", "birnam"), comments=True)
+    lines = "".join(blocks(page, "sh"))
+    for line in re.findall(r"^(?:birnam|python3 run\.py)\b(.*)", lines, re.MULTILINE):
+        words = shlex.split(line, comments=True)
         # tests/lab has a cluster of its own, and `run.py test` is running now.
-        if words[:1] == ["birnam"] and words[1:] != ["test"] and "--cluster" not in words:
-            yield words[1:]
+        if words != ["test"] and "--cluster" not in words:
+            yield words
 
 
 @pages
@@ -74,7 +75,7 @@ def test_the_files_that_it_names_exist(page):
     assert [name for name in names if not (ROOT / name).exists()] == []
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if any(commands(p))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if [*commands(p)]], ids=lambda page: page.name)
 @pytest.mark.usefixtures("one_round")
 def test_commands_run(page, tmp_path, monkeypatch):
 

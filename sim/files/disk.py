@@ -134,9 +134,7 @@ def replacing(path: Path) -> Iterator[Path]:
             return
         target = Path(os.path.realpath(path))  # A link stays a link.
         stem = f".birnam-{sha256(os.fsencode(target.name)).hexdigest()[:8]}"
-        for litter in target.parent.glob(f"{stem}-*.part"):  # A killed program left it.
-            with suppress(OSError):
-                litter.unlink()
+        sweep(target.parent, stem)
         draft = target.with_name(f"{stem}-{os.getpid()}.part")
         try:
             draft.touch()
@@ -148,6 +146,13 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def sweep(folder: Path, stem: str = ".birnam") -> None:
+    """Remove the temporary files that a killed program left."""
+    for litter in folder.glob(f"{stem}-*.part"):
+        with suppress(OSError):
+            litter.unlink()
 
 
 def _is_stream(path: Path) -> bool:

@@ -11,7 +11,15 @@ from typing import Any
 
 from sim.engine.errors import BadInput
 from sim.files import catalogue, features, rosters
-from sim.files.disk import LARGEST_TOML, blaming, parse_toml, read_text, user_folder, write_text
+from sim.files.disk import (
+    LARGEST_TOML,
+    blaming,
+    parse_toml,
+    read_text,
+    sweep,
+    user_folder,
+    write_text,
+)
 from sim.files.rewriting import Data, Place, rewritten
 from sim.files.values import tidy_keys
 from sim.home import FEATURES, ROSTERS
@@ -179,6 +187,7 @@ class Draft:
     @classmethod
     def recoverable(cls) -> Iterator[tuple["Draft", float]]:
         """Work that was left unsaved, and when, latest first."""
+        sweep(_spares())
         files = [(file.stat().st_mtime, file) for file in _spares().glob("[0-9a-f]*.json")]
         for when, file in sorted(files, reverse=True):
             with suppress(BadInput, ValueError, KeyError, TypeError, AttributeError):

@@ -116,7 +116,9 @@ def test_a_full_disk_loses_nothing_in_the_editor(tmp_path):
         with pytest.raises(BadInput, match=r"mine\.toml: it cannot be written"):
             draft.save(draft.path)
     assert contents(tmp_path) == before
+    (user_folder() / ".unsaved/.birnam-0-0.part").touch()
     assert [spare.name for spare, _ in Draft.recoverable()] == ["First"]
+    assert contents(tmp_path) == before
     assert draft.unsaved
     draft.save(draft.path)
     assert Draft.open(draft.path).name == "Second"

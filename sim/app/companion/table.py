@@ -18,7 +18,7 @@ from sim.engine.study import as_study
 from sim.engine.table.legality import objection
 from sim.engine.turns import BeginRound, CheckTime, EndRound, Muster
 from sim.engine.words import capital, count
-from sim.files.disk import file_stem, user_folder
+from sim.files.disk import file_stem, user_folder, writing
 from sim.files.opening import new_seed
 from sim.files.saves import SUFFIX, Saver, open_save
 from sim.files.scenarios import read_scenario
@@ -94,7 +94,8 @@ class Companion:
         pieces = [_numbered(piece, n) for n, piece in enumerate(terrain, 1)]
         companion = cls(_laid(study, study.table, pieces, seed), path)
         if path.exists():
-            path.replace(path.with_stem(f"{path.stem}-before"))
+            with writing(before := path.with_stem(f"{path.stem}-before")):
+                path.replace(before)
         companion._save()
         return companion
 
