@@ -36,9 +36,9 @@ class Driver:
     def battle(self):
         return self.session.game.battle
 
-    def frame(self, *events, seconds=0.05):
+    def frame(self, *given, events=(), seconds=0.05):
         """The window survives anything, so a test has to ask whether it had to."""
-        self.window.frame(events, seconds)
+        self.window.frame(given or events, seconds)
         assert not self.window.errors, self.window.dialogs[-1].paragraphs
 
     def settle(self):
@@ -96,49 +96,3 @@ class Driver:
 
     def screenshot(self, path):
         pygame.image.save(self.window.native.get_surface(), path)
-
-
-_KEYS = [*range(pygame.K_a, pygame.K_z + 1), *range(pygame.K_0, pygame.K_9 + 1)]
-_KEYS += [pygame.K_SPACE] * 8 + [pygame.K_c] * 8 + [pygame.K_ESCAPE] * 4
-_KEYS += [pygame.K_RETURN, pygame.K_TAB, pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_F1]
-_KEYS += [pygame.K_F2, pygame.K_LEFT, pygame.K_UP, pygame.K_EQUALS, pygame.K_MINUS, pygame.K_PERIOD]
-_LEAVES_THE_SANDBOX = "Quit", "Up", "Home", "Here"
-
-
-def monkey(driver, rng, events):
-    """Random mouse and key events, aimed more often than chance at buttons and pieces."""
-    window = driver.window
-
-    def somewhere():
-        width, height = window.native.size
-        table = getattr(window.screen, "hand", None)
-        if table and table.battle.on_table() and rng.random() < 0.6:
-            x, y = rng.choice(table.battle.on_table()).at
-            spread = rng.choice((0.1, 3))
-            return window.screen.camera.pixel((rng.gauss(x, spread), rng.gauss(y, spread)))
-        return rng.randrange(-5, width + 5), rng.randrange(-5, height + 5)
-
-    for _ in range(events):
-        roll, pixel = rng.random(), somewhere()
-        if roll < 0.12 and (hits := list(driver.buttons().values())):
-            pixel = rng.choice(hits).rect.center
-        if (hit := window.ui.under(pixel)) and hit.name in _LEAVES_THE_SANDBOX:
-            continue
-        if roll < 0.25:
-            driver.click_pixel(pixel)
-        elif roll < 0.7:
-            kind = rng.choice(
-                (pygame.MOUSEMOTION,) * 2 + (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
-            )
-            driver.mouse(kind, pixel, rng.choice((1, 1, 1, 3)))
-        elif roll < 0.73:
-            driver.frame(pygame.Event(pygame.MOUSEWHEEL, y=rng.randint(-3, 3)))
-        elif roll < 0.735:
-            window.native.size = rng.randint(800, 1100), rng.randint(450, 700)
-            driver.frame()
-        else:
-            key = rng.choice(_KEYS)
-            text = chr(key) if 32 <= key < 127 else ""
-            driver.key(key, pygame.KMOD_CTRL * (rng.random() < 0.12), text)
-            if text.isalnum():
-                driver.frame(pygame.Event(pygame.TEXTINPUT, text=text))

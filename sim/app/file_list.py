@@ -34,7 +34,7 @@ class FileList(Dialog):
         self._enter(user_folder())
 
     def _enter(self, folder: Path) -> None:
-        self._folder, self._problem = folder, ""
+        self.folder, self._problem = folder, ""
         self.window.ui.scroll_to_top("files")
         try:
             shown = [p for p in folder.iterdir() if not p.name.startswith(".") and p.exists()]
@@ -49,7 +49,7 @@ class FileList(Dialog):
     @property
     def _path(self) -> Path:
         typed = self._name.text.strip().strip('"')
-        path = self._folder / (Path.home() / typed[2:] if typed.startswith("~/") else typed)
+        path = self.folder / (Path.home() / typed[2:] if typed.startswith("~/") else typed)
         return path if path.suffix or _is(Path.is_dir, path) else Path(f"{path}{self._suffix}")
 
     def _accept(self) -> None:
@@ -81,14 +81,14 @@ class FileList(Dialog):
     def body(self, column: Column) -> None:
         ui = column.ui
         places = {
-            "Up": self._folder.parent,
+            "Up": self.folder.parent,
             "Saved games": user_folder(),
             "Home": Path.home(),
             "Here": Path.cwd(),
         }
         for cell, (label, folder) in zip(column.cells(4, 28), places.items(), strict=True):
             ui.button(cell, label, partial(self._enter, folder))
-        ui.line(self._problem or str(self._folder), column.take(32), 13, theme.MUTED)
+        ui.line(self._problem or str(self.folder), column.take(32), 13, theme.MUTED)
         with ui.scrolling(
             "files", column.take(326).inflate(-ui.px(10), 0).move(-ui.px(5), 0)
         ) as rows:

@@ -153,25 +153,30 @@ class Menu(Screen):
         with ui.scrolling("menu", area) as column:
             for first in range(0, len(entries), across):
                 column.take(14 if first else 0)
+                row = entries[first : first + across]
                 for n, cell in enumerate(
                     column.cells(across, height, 14)[: len(entries) - first], first
                 ):
-                    self._draw_card(ui, cell, entries[n], n < self._pictured)
+                    self._draw_card(ui, cell, entries[n], row, n < self._pictured)
 
-    def _draw_card(self, ui: Ui, rect: Rect, entry: Entry, pictured: bool) -> None:
+    def _draw_card(
+        self, ui: Ui, rect: Rect, entry: Entry, row: list[Entry], pictured: bool
+    ) -> None:
         scenario, pad = entry.scenario, ui.px(14)
         over = ui.hit(Hit(rect, scenario.name, partial(self._choose, entry)))
         ui.box(rect, theme.CARD if over else theme.PANEL, 10, theme.MUTED if over else None)
 
         def words(column: Column, scenario: Scenario) -> int:
-            column.text(scenario.name, 19, bold=True)
+            title = column.take(27)
+            if column.inked:
+                ui.line(scenario.name, title, 19, bold=True)
             column.text(capital(scenario.system.title), 12, theme.MUTED, True)
             column.take(3)
             column.text(scenario.briefing, 12.5, theme.MUTED)
             return column.y
 
         width = rect.w - 2 * pad
-        tallest = max(words(Column(ui, 0, 0, width, False), other.scenario) for other in _entries())
+        tallest = max(words(Column(ui, 0, 0, width, False), other.scenario) for other in row)
         frame = Rect(
             rect.x + ui.px(8), rect.y + ui.px(8), rect.w - ui.px(16), rect.h - tallest - ui.px(28)
         )

@@ -51,6 +51,7 @@ def open_playtest(window: "Window", scenario: Scenario, games: int = GAMES, name
 
 class PlaytestDialog(Dialog):
     width = 1300
+    frames_a_second = 20  # The rest of the processor is for the games.
 
     def __init__(self, window: "Window", test: Playtest) -> None:
         super().__init__(window)
@@ -210,10 +211,7 @@ class PlaytestDialog(Dialog):
     def _draw_games(self, column: Column) -> None:
         column.heading("Games to watch")
         for game in self._notable:
-            if column.inked:
-                column.choice(game.title, capital(game.seed), partial(self._watch, game.fixture))
-            else:
-                column.take(36)
+            column.choice(game.title, capital(game.seed), partial(self._watch, game.fixture))
         for failure in self.found.failures[:3]:
             column.text(f"Seed {failure.fixture.seed} crashed. {failure.error}", 12, theme.DANGER)
         if idle := [id for id, times, _ in self.found.rules if not times]:

@@ -18,6 +18,8 @@ ENTER = pygame.K_RETURN, pygame.K_KP_ENTER
 
 
 class Screen:
+    frames_a_second = 60
+
     def __init__(self, window: "Window") -> None:
         self.window = window
 
@@ -102,7 +104,7 @@ class Dialog(Screen):
         for n, (label, action) in enumerate(reversed(self.buttons())):
             size = max(ui.px(110), ui.width(label, 14, True) + ui.px(36))
             button = Rect(right - size, rect.bottom - ui.px(60), size, ui.px(38))
-            ui.button(button, label, action, "plain" if n else "main", size=14)
+            ui.button(button, label, action, "plain" if n or label == "Cancel" else "main", size=14)
             right = button.x - ui.px(8)
 
 

@@ -32,6 +32,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _LAYOUTS = {"file": "As designed", "seeded": "By the seed", "players": "Placed in turn"}
+_STYLES = {
+    "quick": "The computer, playing the mission and answering at once",
+    "strong": "The computer, playing its choices out before it answers",
+    "random": "The computer, doing anything that is legal",
+}
 
 
 class SetUp(Screen):
@@ -120,10 +125,9 @@ class SetUp(Screen):
                 )
 
         _choices(column, "Force", self._rosters | {"": "From a file"}, chosen, pick)
-        players = {HUMAN: "Human"} | {name: f"Computer: {name}" for name in COMPUTERS}
-        _choices(
-            column, "Player", players, self.players[side], partial(self.players.__setitem__, side)
-        )
+        players = {HUMAN: "Human"} | {name: capital(name) for name in COMPUTERS}
+        player, seat = self.players[side], partial(self.players.__setitem__, side)
+        _choices(column, "Player", players, player, seat, _STYLES.get(player, ""))
 
     def _draw_table_choices(self, column: Column) -> None:
         scenario, ui = self.scenario, column.ui
@@ -141,7 +145,13 @@ class SetUp(Screen):
                 scenario.swapped,
                 setter("swap"),
             )
+        beside = _labelled(column, "Seed")
+        box, again = beside.cells(2, 32)
+        self._seed.draw(ui, box, "seed")
+        ui.button(again, "New seed", lambda: self._seed.set(str(new_seed())))
+        column.y = beside.y
         for rule in scenario.rules:
+            heading = rule.title
             hints = get_type_hints(type(rule))
             for option in fields(rule):
                 hint, labels = hints[option.name], dict[Any, str]()
@@ -156,19 +166,11 @@ class SetUp(Screen):
                         capital(option.name.replace("_", " ")),
                         option.metadata.get("about", ""),
                     )
+                    if heading:
+                        column.heading(heading)
+                        heading = ""
                     pick = setter(f"rules.{rule.id}.{option.name}")
-                    _choices(
-                        column,
-                        name,
-                        labels,
-                        getattr(rule, option.name),
-                        pick,
-                        f"{rule.title}: {about}",
-                    )
-        box, again = _labelled(column, "Seed").cells(2, 32)
-        self._seed.draw(ui, box, "seed")
-        ui.button(again, "New seed", lambda: self._seed.set(str(new_seed())))
-        column.take(32)
+                    _choices(column, name, labels, getattr(rule, option.name), pick, about)
 
 
 def _labelled(column: Column, label: str) -> Column:
@@ -185,14 +187,15 @@ def _choices(
     labels: Mapping[T, str],
     chosen: T,
     pick: Callable[[T], object],
-    tip: str = "",
+    about: str = "",
 ) -> None:
     beside, items = _labelled(column, label), list(labels.items())
     across = min(4, len(items))
     for first in range(0, len(items), across):
         beside.take(4 if first else 0)
         for cell, (value, name) in zip(beside.cells(across, 30), items[first:], strict=False):
-            column.ui.button(
-                cell, name, partial(pick, value), "on" if value == chosen else "plain", tip
-            )
+            column.ui.button(cell, name, partial(pick, value), "on" if value == chosen else "plain")
+    if about:
+        beside.take(2)
+        beside.text(about, 12, theme.MUTED)
     column.y = beside.y

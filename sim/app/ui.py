@@ -17,7 +17,7 @@ from sim.render.text import fitted, lettering, line_height, width_of, wrap
 from sim.render.theme import Colour
 
 Action = Callable[[], object]
-Style = Literal["plain", "on", "main", "gold"]
+Style = Literal["plain", "raised", "on", "main", "gold"]
 
 DESIGNED_FOR = 1456, 819
 TIGHTEST = 1180, 660
@@ -159,6 +159,7 @@ class Ui:
         over = self.hit(Hit(rect, label, click, tip)) and click is not None
         fill, ink = {
             "plain": (theme.CARD, theme.TEXT),
+            "raised": (theme.HOVER, theme.TEXT),
             "on": (theme.MUTED, theme.INK),
             "main": (theme.CHALK, theme.INK),
             "gold": (theme.GOLD, theme.INK),
@@ -317,7 +318,8 @@ class Column:
         measure = Column(ui, self.x + ui.px(12), self.y + ui.px(5), inner, inked=False)
         fill(measure)
         rect = Rect(self.x, self.y, self.w, measure.y + ui.px(6) - self.y)
-        over = ui.hit(Hit(rect, label, click, hover=hover)) and click is not None
-        ui.box(rect, theme.HOVER if over else theme.CARD, 6, theme.MUTED if on else None)
-        fill(Column(ui, measure.x, self.y + ui.px(5), inner))
+        if self.inked:
+            over = ui.hit(Hit(rect, label, click, hover=hover)) and click is not None
+            ui.box(rect, theme.HOVER if over else theme.CARD, 6, theme.MUTED if on else None)
+            fill(Column(ui, measure.x, self.y + ui.px(5), inner))
         self.y = rect.bottom + ui.px(5)

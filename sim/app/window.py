@@ -24,11 +24,8 @@ from sim.render import theme
 if TYPE_CHECKING:
     from sim.files.drafts import Draft
 
-FRAMES_A_SECOND = 60
 DROWSY = 15
-"""Frames at rest after which the window sleeps between events."""
-NAP = 1000
-"""The longest sleep, in milliseconds."""
+"""Frames at rest after which the window draws nothing until the next event."""
 SMALLEST = 800, 450
 _MAGNIFY = {pygame.K_EQUALS: 1.1, pygame.K_PLUS: 1.1, pygame.K_MINUS: 1 / 1.1}
 
@@ -70,16 +67,16 @@ class Window:
         if screen:
             self.show(screen)
         elif type(self.screen) is Screen:
+            dialogs = self.dialogs
             self.show_menu()
+            self.dialogs = dialogs
         gc.freeze()  # Sweeping all that has been imported would cost three frames each time.
         clock, rested = pygame.time.Clock(), 0
         try:
             while self.running:
-                events = pygame.event.get()
-                if not events and rested > DROWSY:
-                    events = [event] if (event := pygame.event.wait(NAP)) else []
-                    clock.tick()  # Time asleep is not time for an animation.
-                self.frame(events, min(0.1, clock.tick(FRAMES_A_SECOND) / 1000))
+                seconds = min(0.1, clock.tick(self._uppermost.frames_a_second) / 1000)
+                if (events := pygame.event.get()) or rested < DROWSY:
+                    self.frame(events, seconds)
                 rested = 0 if events or not self._uppermost.resting else rested + 1
         finally:
             self.close()

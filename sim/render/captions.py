@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pygame import Rect, Surface
@@ -14,7 +14,7 @@ from sim.engine.rule import Scenario
 from sim.engine.study import is_study
 from sim.render import theme
 from sim.render.art.dice import die
-from sim.render.text import fitted, lettering, line_height, wrap
+from sim.render.text import lettering, width_of, wrap
 from sim.render.theme import Colour
 
 LINES_HIGH = 25
@@ -77,6 +77,15 @@ def caption_of(battle: Battle, event: Event, why: str | None = None) -> Caption:
     return Caption(heading, "", event.text, why, event.dice, side_ink(side))
 
 
+def roll_label(scenario: Scenario, rolls: Sequence[Rolled], roll: Rolled) -> str:
+    """What a roll was for; in a roll-off, whose it was."""
+    if roll.face == "scatter":
+        return str(roll)
+    if roll.side is not None and any(r.label == roll.label and r.side != roll.side for r in rolls):
+        return scenario.side_name(roll.side)
+    return f"{roll.label} {roll.need}+" if roll.need else roll.label
+
+
 def side_ink(side: int | None) -> Colour:
     return theme.mix(theme.side_colour(side), theme.CHALK, 0.3)
 
@@ -129,7 +138,7 @@ def _set(caption: Caption, width: int, points: int) -> tuple[list[Line], int | N
     add(caption.heading, points, caption.colour, False, 0.15)
     add(caption.title, round(points * 1.35), theme.TEXT, True, 0.4)
     if caption.dice and caption.story:
-        dice, y = y + points // 5, y + round(points * 3.6)
+        dice, y = y + points // 5, y + round(points * 3.9)
     add(caption.story, points, theme.TEXT, not caption.title, 0.6)
     add(caption.why, points, theme.mix(theme.MUTED, theme.TEXT, 0.3), False, 0)
     return lines, dice
@@ -147,7 +156,6 @@ def draw_caption(surface: Surface, rect: Rect, caption: Caption, points: int) ->
 
 
 def _draw_dice(surface: Surface, rect: Rect, rolls: tuple[Rolled, ...], points: int) -> None:
-    small = max(1, round(points * 0.66))
     size = rect.h if sum(len(roll.values) for roll in rolls) <= 4 else round(rect.h * 0.7)
     x, step = rect.x, round(size * 1.1)
     for roll in rolls:
@@ -156,13 +164,14 @@ def _draw_dice(surface: Surface, rect: Rect, rolls: tuple[Rolled, ...], points: 
             return  # Half a handful would misreport the roll.
         label = str(roll) if roll.face == "scatter" else roll.label
         label += f" {roll.need}+" if roll.need else ""
-        room = min(rect.right - x, max(len(values) * step, points * 6))
-        name = lettering(*fitted(label, small, room), theme.MUTED)
+        while label and width_of(label, points) > rect.right - x:  # It says less, never smaller.
+            label = label.rpartition(" ")[0]
+        name = lettering(label, points, theme.MUTED)
         for n, value in enumerate(values):
             dull = n in roll.ignored or (roll.need is not None and value < roll.need)
             face = die(roll.face, roll.sides, round(value), size, dull)
             surface.blit(face, (x + n * step, rect.bottom - size))
-        surface.blit(name, (x, rect.bottom + (line_height(small) - name.height) // 2))
-        x += max(len(values) * step, name.width) + points * 2 // 3
+        surface.blit(name, (x, rect.bottom))
+        x += max(len(values) * step, name.width) + points
         if x >= rect.right:
             return

@@ -168,10 +168,10 @@ def label(
     colour: Colour = theme.TEXT,
     lines: Sequence[str] = (),
     below: bool = False,
-    smallest: int = 1,
+    small: int = 0,
 ) -> Rect:
     """A dark tag whose bottom (or top) middle is `at`, kept inside what can be drawn on."""
-    bounds, small = surface.get_clip().inflate(-8, -8), max(smallest, round(size * 0.88))
+    bounds, small = surface.get_clip().inflate(-8, -8), small or round(size * 0.88)
     widest = max(size * 4, min(bounds.w - size * 2, size * 26))
     rows = [(row, size, colour, True) for row in wrap(words, size, widest, True)]
     rows += [(row, small, theme.TEXT, False) for text in lines for row in wrap(text, small, widest)]

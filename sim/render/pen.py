@@ -138,10 +138,11 @@ class Pen:
         """A tag `clear` inches above (or below) a point; on the other side if there is no room."""
         x, y = self.camera.pixel(at)
         points, lift = self.type_size(size), clear * self.camera.scale + 7 * self.weight
-        height, view = points * 1.5 * (1 + len(lines)), self.camera.view
+        height, view = 1.5 * (points + size * self.weight * len(lines)), self.camera.view
         below = y + lift + height < view.bottom if below else y - lift - height < view.top
+        small = round(size * self.weight * 0.88)  # The details are for whoever has the mouse.
         spot = x, y + lift if below else y - lift
-        paint.label(self.surface, words, spot, points, colour, lines, below, self.smallest)
+        paint.label(self.surface, words, spot, points, colour, lines, below, small)
 
     def _rings(
         self, rings: list[list[Point]], colour: Colour, width: float, fill: float, dashed: bool

@@ -20,7 +20,9 @@ def table_picture(battle: Battle, size: tuple[int, int], fill: bool = False) -> 
         camera = camera.looking_at(
             camera.centre, max(size[0] / table[0], size[1] / table[1]) / camera.scale
         )
-    TableView().draw(Pen(surface, camera, max(0.6, min(size) / 760)), Scene(battle))
+    TableView().draw(
+        Pen(surface, camera, max(0.5 if fill else 0.6, min(size) / 760)), Scene(battle)
+    )
     return surface
 
 

@@ -13,7 +13,7 @@ from sim.render.captions import Caption, draw_caption, lay_out, pitch, side_ink,
 from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.table import Layer, TableView
-from sim.render.text import fitted, lettering
+from sim.render.text import lettering, wrap
 
 PROJECTOR_LIGHT = 0.11
 PROJECTOR_WEIGHT = 1.6
@@ -51,7 +51,8 @@ class Stage:
 
     def pen(self, surface: Surface, camera: Camera) -> Pen:
         weight = max(0.8, min(surface.size) / 680) * (PROJECTOR_WEIGHT if self.projector else 1)
-        return Pen(surface, camera, weight, PROJECTOR_LIGHT * self.projector, self.detail)
+        smallest = type_size(min(surface.size)) if self.projector else 1
+        return Pen(surface, camera, weight, PROJECTOR_LIGHT * self.projector, self.detail, smallest)
 
     def draw_words(self, surface: Surface, area: Rect, battle: Battle, caption: Caption) -> None:
         """The caption, and under it how each side stands if that leaves the caption whole."""
@@ -61,19 +62,26 @@ class Stage:
         draw_caption(surface, inner, caption, points)
         lines, _ = lay_out(caption, inner.size, points)
         used = lines[-1].top + pitch(lines[-1].points) if lines else 0
-        small = max(1, round(points * 0.72))
-        sides, row = self._sides(battle), round(small * 4.2)
-        if used + row * len(sides) + small > inner.h:
+        sides, x, width = self._sides(battle), inner.x + points * 2 // 3, inner.w - points
+        for most in (2, 1):
+            blocks = [
+                [(row, side_ink(n), True) for row in wrap(name, points, width, True)]
+                + [(row, theme.TEXT, False) for s in state[:most] for row in wrap(s, points, width)]
+                for n, (name, state) in enumerate(sides)
+            ]
+            tall = sum(len(rows) * pitch(points) + points // 2 for rows in blocks)
+            if used + tall + points // 2 <= inner.h:
+                break
+        else:
             return
-        for side, (name, state) in enumerate(sides):
-            y = inner.bottom - row * (len(sides) - side)
-            stripe = Rect(inner.x, y + small // 4, max(2, small // 4), round(small * 3.6))
-            paint.box(surface, stripe, theme.side_colour(side), 2)
-            x, width = inner.x + small, inner.w - small
-            surface.blit(lettering(*fitted(name, small, width, True), side_ink(side), True), (x, y))
-            for n, line in enumerate(state, 1):
-                sprite = lettering(*fitted(line, small, width), theme.TEXT)
-                surface.blit(sprite, (x, y + n * pitch(small)))
+        y = inner.bottom - tall + points // 2
+        for side, rows in enumerate(blocks):
+            stripe = Rect(inner.x, y, max(2, points // 5), len(rows) * pitch(points))
+            paint.box(surface, stripe.inflate(0, -points // 4), theme.side_colour(side), 2)
+            for words, ink, bold in rows:
+                surface.blit(lettering(words, points, ink, bold), (x, y - points // 12))
+                y += pitch(points)
+            y += points // 2
 
     def _sides(self, battle: Battle) -> list[tuple[str, list[str]]]:
         stamp = len(battle.events), id(battle.events[-1])

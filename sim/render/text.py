@@ -1,5 +1,6 @@
 """Text in Noto Sans, with the faces for other alphabets that pygame_gui ships beside it."""
 
+import math
 import re
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -48,7 +49,7 @@ def _font_file(face: str, bold: bool) -> Path:
 def _runs(words: str) -> list[tuple[str, str]]:
     words = re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", words)
     if not words or max(words) < "\u0590":
-        return [("", words)]
+        return [("", run) for run in re.split("( )", words) if run]
     faces = [next((f for low, high, f, _ in _FACES if low <= ord(c) <= high), "") for c in words]
     for n in range(1, len(words) - 1):  # A space between two words of one script belongs to it.
         if words[n] == " " and faces[n - 1] == faces[n + 1]:
@@ -59,7 +60,18 @@ def _runs(words: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=8192)
 def width_of(words: str, size: int, bold: bool = False) -> int:
-    return sum(_font(face, size, bold).size(run)[0] for face, run in _runs(words))
+    return sum(_run_width(face, run, size, bold) for face, run in _runs(words))
+
+
+@lru_cache(maxsize=8192)
+def _run_width(face: str, run: str, size: int, bold: bool) -> int:
+    """Small type is set word by word, or rounding would close up some of its spaces."""
+    return math.ceil(size * 0.26) if run == " " else _font(face, size, bold).size(run)[0]
+
+
+@lru_cache(maxsize=1024)
+def _set(face: str, run: str, size: int, colour: Colour, bold: bool) -> pygame.Surface:
+    return _font(face, size, bold).render(run, True, colour)
 
 
 def line_height(size: int) -> int:
@@ -73,9 +85,10 @@ def lettering(words: str, size: int, colour: Colour, bold: bool = False) -> pyga
     surface.fill((*colour, 0))
     x, baseline = 0, round(size * 1.07)
     for face, run in _runs(words):
-        font = _font(face, size, bold)
-        if font.size(run)[0]:
-            x += surface.blit(font.render(run, True, colour), (x, baseline - font.get_ascent())).w
+        if (width := _run_width(face, run, size, bold)) and run != " ":
+            top = baseline - _font(face, size, bold).get_ascent()
+            surface.blit(_set(face, run, size, colour, bold), (x, top))
+        x += width
     return surface
 
 

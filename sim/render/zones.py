@@ -1,4 +1,4 @@
-"""The zones that matter now, each with its label where it hides least."""
+"""The zones that matter now, each with its label where it hides nothing."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,12 +8,16 @@ from sim.engine.battle import Battle
 from sim.engine.queries.display import Zone, Zones
 from sim.geometry.plane import Point
 from sim.render import theme
+from sim.render.camera import Camera
 from sim.render.heights import deck_labels
 from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.text import fitted, lettering, line_height, width_of
 
 _TONES = {"plain": theme.CHALK, "danger": theme.DANGER, "good": theme.GOOD, "active": theme.GOLD}
+
+LEGIBLE = 0.55
+"""The least weight of pen whose labels can be read."""
 
 Label = tuple[Zone, str, int, Rect]
 """Its zone, its words, their size, and where they go."""
@@ -40,11 +44,13 @@ class ZoneView:
         return zones, [_shift(zone, scene) for zone in zones], self._placed(pen, scene), pen.camera
 
     def _placed(self, pen: Pen, scene: Scene) -> list[Label]:
-        if self._labels[0] != (stamp := (self._asked, pen.camera, pen.weight)):
+        if self._labels[0] != (stamp := (self._asked, pen.camera, pen.weight, pen.smallest)):
             self._labels = stamp, labels(pen, scene.battle, self._zones)
         return self._labels[1]
 
     def draw(self, pen: Pen, scene: Scene) -> None:
+        outer = pen.surface.get_clip()
+        pen.surface.set_clip(outer.clip(_table(pen.camera)))
         for zone in self.ask(scene):
             colour = _TONES[zone.tone] if zone.side is None else theme.side_colour(zone.side)
             fill = 0.5 if zone.region.area < 6 else 0.13
@@ -54,6 +60,11 @@ class ZoneView:
             rect = rect.move(east * pen.camera.scale, -north * pen.camera.scale)
             pen.surface.blit(lettering(words, size, theme.INK, True), rect.move(1, 1))
             pen.surface.blit(lettering(words, size, theme.CHALK, True), rect)
+        pen.surface.set_clip(outer)
+
+
+def _table(camera: Camera) -> Rect:
+    return Rect(camera.pixel((0, camera.table[1])), [n * camera.scale + 1 for n in camera.table])
 
 
 def _shift(zone: Zone, scene: Scene) -> Point:
@@ -68,20 +79,28 @@ def _shift(zone: Zone, scene: Scene) -> Point:
 
 def labels(pen: Pen, battle: Battle, zones: Sequence[Zone]) -> list[Label]:
     named = [zone for zone in zones if zone.label and not zone.region.is_empty]
+    named = named if pen.weight >= LEGIBLE else []
     taken = list(occupied(pen, battle)) if named else []
     camera, placed = pen.camera, []
-    table = Rect(camera.pixel((0, camera.table[1])), [n * camera.scale for n in camera.table])
+    bounds = _table(camera).clip(camera.view)
     for zone in named:
         west, south, east, north = zone.region.bounds
         size = (east - west) * camera.scale, (north - south) * camera.scale
         box = Rect(camera.pixel((west, north)), size)
         room = round(max(box.w * 1.3, 130 * pen.weight))
-        words, points = fitted(zone.label, pen.type_size(11), max(room, 12 * pen.smallest), True)
+        words, points = fitted(zone.label, pen.type_size(11), room, True)
+        if points < pen.smallest:
+            words, points = fitted(zone.label, pen.smallest, camera.view.w, True)
         label = Rect(0, 0, width_of(words, points, True) + 2, line_height(points))
-        bounds = table.clip(camera.view) if box.colliderect(camera.view) else table
-        spots = [spot.clamp(bounds) for spot in _spots(box, label)]
-        best = min(spots, key=lambda spot: len(spot.collidelistall(taken)))
-        taken.append(best)
+        seen = box.inflate(2, 2).clip(bounds)
+        if seen.w < 0.45 * min(box.w, bounds.w) or not seen.h:
+            continue  # Mostly out of view, so its label would seem to name something else.
+        spots = sorted(_spots(box, label), key=lambda spot: not bounds.contains(spot))
+        clear = (spot for spot in spots if spot.clamp(bounds).collidelist(taken) < 0)
+        if not (best := next(clear, None)):
+            continue  # It would hide a model or another label. A drag into the zone names it.
+        best = best.clamp(bounds)
+        taken.append(best.inflate(points, 0))
         placed.append((zone, words, points, best))
     return placed
 
@@ -95,8 +114,9 @@ def _spots(box: Rect, label: Rect) -> Iterator[Rect]:
         if box.h > 3 * label.h:
             yield label.move_to(midtop=(x, box.top))
             yield label.move_to(midbottom=(x, box.bottom))
-    yield label.move_to(midleft=box.midright)
-    yield label.move_to(midright=box.midleft)
+    if label.w < 1.5 * box.w:
+        yield label.move_to(midleft=box.midright)
+        yield label.move_to(midright=box.midleft)
 
 
 def occupied(pen: Pen, battle: Battle) -> Iterator[Rect]:

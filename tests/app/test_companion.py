@@ -9,7 +9,8 @@ from sim.app.companion.tape import oclock, read_pair, tape
 from sim.engine.errors import BadInput, Refused
 from sim.engine.table.legality import faults
 from sim.files.scenarios import load_scenario
-from tests.window import Driver, monkey
+from tests.monkey import monkey
+from tests.window import Driver
 
 WOOD = "forest", ""
 

@@ -7,9 +7,10 @@ from sim.engine.turns import EndTurn
 from sim.systems.regiments.charges import DeclareCharges
 from sim.systems.regiments.movement import BeginMoves
 from sim.systems.regiments.units import Mark, regiment
+from tests.monkey import monkey
 from tests.regiments import EIGHTH, battle_of, unit
 from tests.tables import running
-from tests.window import Driver, monkey
+from tests.window import Driver
 
 
 def near(*values):

@@ -16,7 +16,8 @@ from sim.files.scenarios import load_scenario
 from sim.files.templates import blank, draft_of
 from sim.home import ROSTERS, SCENARIOS
 from sim.lab.games import run_game
-from tests.window import Driver, monkey
+from tests.monkey import monkey
+from tests.window import Driver
 
 
 class Designer(Driver):

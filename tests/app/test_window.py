@@ -5,13 +5,14 @@ from random import Random
 import pygame
 import pytest
 
+from benchmarks.monkey import PLACES, visit
 from sim.app.menu import Menu
 from sim.app.table.screen import TableScreen
 from sim.engine.game import Game
 from sim.files.disk import user_folder
 from sim.files.saves import open_save
 from tests.tables import birnam, facts
-from tests.window import Driver, monkey
+from tests.window import Driver
 
 
 def test_two_games_without_a_seed_differ():
@@ -28,7 +29,7 @@ def test_the_set_up_screen_chooses_forces_and_players():
     driver = Driver()
     driver.press("Tainted Copse")
     driver.press("Undead")  # The lower of the two rows.
-    driver.press("Computer: random")
+    driver.press("Random")
     driver.press("Start")
     assert [force.name for force in driver.battle.scenario.forces][1] == "Undead"
     assert driver.session.players == ["human", "random"]
@@ -85,8 +86,10 @@ def test_an_unexpected_error_saves_the_game_and_says_where(monkeypatch):
     assert isinstance(driver.screen, TableScreen)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_input_never_crashes_the_window(seed):
-    driver = Driver((800, 450))
-    monkey(driver, Random(seed), 600)
+@pytest.mark.parametrize("place", [place for place in PLACES if place != "playtest"])
+def test_random_input_never_crashes_the_window(place):
+    driver = Driver((800, 450), menu=False)
+    sent = visit(driver, place, Random(place), 100)
+    driver.window.close()
+    assert sent.total() >= 100
     assert driver.window.errors == 0

@@ -309,4 +309,5 @@ def draw_rules(column: Column, forms: Forms) -> None:
             )
         else:
             theirs = [kind.title for kind in catalogue.systems().values() if _playable(kind, rule)]
-            column.choice(rule.title, f"for {theirs[0] if 0 < len(theirs) < 3 else 'a game'}", None)
+            whose = " or ".join(theirs) if 0 < len(theirs) < 3 else "a game"
+            column.choice(rule.title, f"for {whose}", None)

@@ -109,5 +109,5 @@ class Coach:
         column.take(8)
         never, got_it = column.cells(2, 28)
         if column.inked:
-            column.ui.button(never, "No more tips", self.dismiss)
+            column.ui.button(never, "No more tips", self.dismiss, "raised")
             column.ui.button(got_it, "Got it", self.learnt, "on")

@@ -8,7 +8,7 @@ import pygame
 import shapely
 
 from sim.app.screen import COMMAND, ENTER
-from sim.app.table.drags.aiming import AimDrag
+from sim.app.table.drags.aiming import AimDrag, way_on
 from sim.app.table.drags.drag import Drag, Standing, drag_for
 from sim.app.table.drags.freely import FreeDrag
 from sim.app.table.drags.together import GroupDrag, can_follow
@@ -17,7 +17,7 @@ from sim.app.table.session import Session
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
-from sim.engine.offers import Answer, Move, Offer, Option, Preview
+from sim.engine.offers import Answer, Move, Offer, Option, Place, Preview
 from sim.engine.parts import Model
 from sim.engine.queries.display import Zone
 from sim.engine.words import capital
@@ -152,10 +152,12 @@ class Hand:
 
     def zones_entered(self, preview: Preview) -> list[str]:
         ghosts = [ghost for ghost in preview.ghosts if isinstance(ghost, Model)]
+        placing = isinstance(getattr(self.drag, "offer", None), Place)  # Its own zone is no news.
         return [
             zone.label
             for zone in self.zones
             if zone.label
+            and not (placing and zone.side is not None and not zone.follows)
             and any(
                 g.id != zone.follows
                 and zone.region.distance(g.footprint.core) <= g.footprint.padding
@@ -216,8 +218,13 @@ class Hand:
                 decision.shown(actor)  # Now, so that the frame that picks it up is not late.
 
     def _pick_for_player(self) -> None:
-        """Where there is only aiming to do, or only one model to act, select it."""
+        """Select whom a question is about; or one to act, if it is alone or can only aim."""
         decision = self.session.decision
+        if decision and not decision.models and not self.free:
+            about = decision.about if isinstance(decision.about, tuple) else (decision.about,)
+            named = (m for m in self.battle.side(decision.side) if (m.unit or m.id) in about)
+            if subject := next(named, None):
+                self.select(subject)
         if decision and decision.models and not self.free and not self.actor:
             first = decision.models[0]
             if len(decision.models) == 1 or not self.draggable(decision, first):
@@ -341,11 +348,19 @@ class Hand:
     def _why_idle(self, model: Model) -> str:
         decision = self.session.decision
         if not decision:
-            return "Nothing can be moved just now"
+            return self._why_waiting()
         if model.side != decision.side:
             return f"{model.name} is not one of yours"
         barred = [offer.barred for offer in decision.shown(model.id) if offer.barred]
-        return f"{model.name}: {barred[0]}" if barred else capital(decision.prompt)
+        why = f"{model.name}: {barred[0]}" if barred else capital(decision.prompt)
+        return why + way_on(decision)
+
+    def _why_waiting(self) -> str:
+        if self.session.reviewing:
+            return "This is the past. Choose Play on from here first"
+        if self.session.game.over:
+            return "The game is over"
+        return "It is not your decision yet. Space hurries the game along"
 
     def _click(self, adding: bool) -> None:
         piece, actor = piece_at(self.battle, self.pointer, self.slack), self.actor

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import takewhile
 
 import pygame
 from pygame import Rect, Surface
 
 from sim.app.table.session import Session
 from sim.app.ui import Column, Hit, Ui
-from sim.engine.dice import Rolled, chance
+from sim.engine.dice import chance
 from sim.engine.events import Event
+from sim.engine.parts import Clock
 from sim.render import paint, theme
 from sim.render.art.dice import die
-from sim.render.text import lettering, line_height, wrap
+from sim.render.captions import roll_label
+from sim.render.text import lettering, line_height, width_of, wrap
 from sim.render.theme import Colour
 
 LINES_KEPT = 150
@@ -78,8 +81,10 @@ class Log:
             column.text(headline.title, 21, bold=True)
         else:
             whose = [] if event.side is None else [battle.scenario.side_name(event.side)]
+            since = takewhile(lambda later: later is not event, reversed(battle.events))
+            past = any(isinstance(c.after, Clock) for later in since for c in later.changes)
             column.text(
-                " · ".join(filter(None, [battle.clock.phase, *whose])) or "Now",
+                " · ".join(filter(None, ["" if past else battle.clock.phase, *whose])) or "Now",
                 12,
                 theme.MUTED,
                 True,
@@ -102,7 +107,7 @@ class Log:
         pitch, row = size + max(2, size // 9), size + ui.px(24)
         column.y += row if event.dice else 0
         for roll in event.dice[:24]:
-            caption = _caption(roll)
+            caption = roll_label(self.session.playback.shown.scenario, event.dice, roll)
             width = min(
                 column.w, max(len(roll.values) * pitch, min(ui.width(caption, 11.5), ui.px(150)))
             )
@@ -200,7 +205,8 @@ class Log:
 def _line(text: str, rolls: str, dot: Colour, ink: Colour, width: int, scale: float) -> Surface:
     """One entry of the log, with its dice at the right if they are few."""
     points, indent, pad = (max(1, round(n * scale)) for n in (13, 18, 5.5))
-    dice = lettering(rolls if len(rolls) <= 14 else "", max(1, round(11 * scale)), theme.MUTED)
+    small = max(1, round(11 * scale))
+    dice = lettering(rolls if width_of(rolls, small) < width / 5 else "", small, theme.MUTED)
     lines, pitch = (
         wrap(text, points, max(1, width - indent - dice.width - pad)),
         line_height(points),
@@ -217,9 +223,3 @@ def _line(text: str, rolls: str, dot: Colour, ink: Colour, width: int, scale: fl
 
 def _stamp(events: Sequence[Event]) -> object:
     return len(events), id(events[-1])
-
-
-def _caption(roll: Rolled) -> str:
-    if roll.face == "scatter":
-        return str(roll)
-    return f"{roll.label} {roll.need}+" if roll.need else roll.label

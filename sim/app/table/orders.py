@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
 
+from sim.app.table.question import answers, draw_question
 from sim.app.table.referee import draw_referee
 from sim.app.table.tray import DiceTray
 from sim.app.ui import Column, Ui
@@ -20,9 +21,6 @@ from sim.render import theme
 
 if TYPE_CHECKING:
     from sim.app.table.screen import TableScreen
-
-ROOM_FOR_OFFERS = 150
-"""Pixels for two headings and three offers."""
 
 _CHANGES = {-1: theme.DANGER, 0: theme.TEXT, 1: theme.GOOD}
 
@@ -43,11 +41,11 @@ class Orders:
         ui.box(rect, theme.PANEL)
         inner = rect.inflate(-ui.px(22), -ui.px(22))
         measure = Column(ui, inner.x, 0, inner.w, inked=False)
-        self._draw_prompt(measure)
-        self._draw_prompt(Column(ui, inner.x, inner.bottom - measure.y, inner.w))
-        with ui.scrolling(
-            "orders", Rect(inner.x, inner.y, inner.w, inner.h - measure.y - ui.px(8))
-        ) as column:
+        draw_question(measure, self.screen, self.tray)
+        foot = Column(ui, inner.x, inner.bottom - measure.y, inner.w)
+        draw_question(foot, self.screen, self.tray)
+        room = inner.h - measure.y - ui.px(8)
+        with ui.scrolling("orders", Rect(inner.x, inner.y, inner.w, room)) as column:
             top = column.y
             for side, lines in enumerate(self._standing):
                 column.take(6 if side else 0)
@@ -59,7 +57,7 @@ class Orders:
                     )
                 )
             decision = None if self.screen.hand.free else self.screen.session.decision
-            if decision and self._crowded(column, inner.h - measure.y - (column.y - top)):
+            if decision and self._crowded(column, decision, room - (column.y - top)):
                 self._draw_offers(column, decision)
                 decision = None
             if self._card:
@@ -70,12 +68,15 @@ class Orders:
             elif decision:
                 self._draw_offers(column, decision)
 
-    def _crowded(self, column: Column, room: int) -> bool:
+    def _crowded(self, column: Column, decision: Decision[Any], room: int) -> bool:
         """Whether the card would push what can be done out of sight, and so must go below it."""
+        if not self._card:
+            return False
         trial = Column(column.ui, column.x, 0, column.w, inked=False)
-        if self._card:
-            trial.card(partial(_draw_card, *self._card))
-        return trial.y + column.ui.px(ROOM_FOR_OFFERS) > room
+        trial.heading("Selected")
+        trial.card(partial(_draw_card, *self._card))
+        self._draw_offers(trial, decision, essential=True)
+        return trial.y > room
 
     def _refresh(self) -> None:
         session, hand = self.screen.session, self.screen.hand
@@ -83,6 +84,8 @@ class Orders:
         stamp = session.playback.cursor, id(battle.events[-1]), id(piece), session.viewer
         if stamp == self._stamp:
             return
+        if not hand.free:  # A referee goes on with the same controls.
+            self.screen.window.ui.scroll_to_top("orders")
         self._stamp = stamp
         sides = range(len(battle.scenario.forces))
         self._standing = [battle.gather(Standing(side, session.viewer)) for side in sides]
@@ -124,30 +127,35 @@ class Orders:
             column.text(line, 12.5, theme.MUTED)
         self.tray.draw(column, side, self._trays[side])
 
-    def _draw_offers(self, column: Column, decision: Decision[Any]) -> None:
+    def _draw_offers(
+        self, column: Column, decision: Decision[Any], essential: bool = False
+    ) -> None:
         hand, session = self.screen.hand, self.screen.session
         model = hand.actor or (
             hand.model.id if hand.model and hand.model.side == decision.side else None
         )
         own = [(offer, model) for offer in decision.shown(model)] if model else []
+        general = () if answers(decision) else decision.shown()
         rows: list[tuple[Offer[Any], str | None]] = [
             *((offer, owner) for offer, owner in own if offer.barred or owner in decision.models),
-            *((offer, None) for offer in decision.shown() if offer is not decision.passing),
+            *((offer, None) for offer in general if offer is not decision.passing),
         ]
         waiting = [
             hand.battle.models[id] for id in decision.models if not hand.battle.models[id].on_table
         ]
-        if rows or decision.standing:
-            column.heading("Can do")
+        rows.sort(key=lambda row: _rank(row[0]))
+        if essential:  # All that cannot be done on the table, and a glimpse of the rest.
+            rows = rows[: 1 + sum(not _rank(offer) for offer, _ in rows)]
+        if rows:
+            named = hand.model and any(owner for _, owner in rows)
+            column.heading(f"{hand.model.name} can" if hand.model and named else "Can do")
+        held = getattr(hand.drag, "offer", None) if not decision.models else None
         for offer, owner in rows:
             hint, action = self.tray.button(offer, owner)
             hover = (offer, owner) if isinstance(offer, Option) else None
-            column.choice(offer.label, hint, action, hand.armed == offer.key, hover)
-        if decision.standing:
-            settle = partial(session.standing.__setitem__, decision.standing)
-            column.choice("Stop asking", "the computer decides", partial(settle, "computer"))
-            if decision.passing:
-                column.choice("Never", "always decline", partial(settle, "decline"))
+            column.choice(
+                offer.label, hint, action, hand.armed == offer.key or offer is held, hover
+            )
         if waiting:
             column.heading("Waiting")
         for reserve in waiting:
@@ -160,34 +168,10 @@ class Orders:
                 f"{question}: {how}", "ask again", partial(session.standing.pop, question, None)
             )
 
-    def _draw_prompt(self, column: Column) -> None:
-        """Whose decision it is, and the one button that moves the game on."""
-        screen, ui = self.screen, column.ui
-        title, words, side = screen.prompt()
-        if title:
-            colour = (
-                theme.TEXT if side is None else theme.mix(theme.side_colour(side), theme.CHALK, 0.3)
-            )
-            column.text(title, 14, colour, True)
-        if words:
-            column.text(words, 12.5)
-        column.take(7)
-        label, action = screen.next_action()
-        rect = column.take(38)
-        if column.inked:
-            gold = screen.session.watching_terrain and not screen.session.decision
-            ui.button(
-                rect,
-                f"{label}  (Space)" if action else label,
-                action,
-                "gold" if gold else "main",
-                size=14,
-            )
-        if screen.session.decision:
-            column.take(5)
-            rect = column.take(24)
-            if column.inked:
-                ui.button(rect, "Let the computer do it  (C)", screen.session.hand_over, size=12)
+
+def _rank(offer: Offer[Any]) -> int:
+    """An offer with a target can be taken up on the table too, so it is the first to scroll off."""
+    return 2 if offer.barred else int(isinstance(offer, Option) and bool(offer.target))
 
 
 def _draw_card(card: Card, notes: Sequence[str], column: Column) -> None:

@@ -46,7 +46,7 @@ class Overlays:
         glow = theme.mix(theme.side_colour(decision.side), theme.CHALK, 0.6)
         for id in decision.models:
             if (model := hand.battle.models[id]).on_table:
-                pen.halo(self._body(model), glow, 1.3, 2)
+                pen.halo(self._body(model), glow, 1.8 if model.unit else 1.3, 2)
         for offer in hand.draggable(decision, hand.actor) if hand.actor and not hand.drag else ():
             if kind := drag_for(offer):
                 kind.advertise(pen, offer)
@@ -133,4 +133,6 @@ class Overlays:
             label = f"{piece.name}, {inches(system.distance(battle, viewer, piece))}"
             preview = Preview(label, [capital(seen)], sight.line)
             preview = preview if sight.seen else replace(preview, verdict="risky")
+        elif isinstance(piece, Model) and piece.unit and not piece.initial:
+            return None  # Its unit's name is on the table already.
         return preview, piece.at

@@ -9,6 +9,7 @@ from sim.app.table.drags.freely import FreeDrag
 from sim.app.table.hand import Hand
 from sim.app.table.picking import unit_of
 from sim.app.ui import Action, Column
+from sim.engine.battle import Battle
 from sim.engine.dice import chance
 from sim.engine.parts import CASUALTY, KINDS, RESERVE, Marker, Model, Terrain
 from sim.engine.queries.display import Condition, Conditions
@@ -54,7 +55,7 @@ def draw_referee(column: Column, hand: Hand) -> None:
                 )
     column.heading("Add")
     adds: list[tuple[str, Action | None]] = [
-        (capital(k), partial(_add_terrain, hand, k)) for k in KINDS
+        (capital(kind), partial(_add_terrain, hand, kind)) for kind in _kinds(battle)
     ]
     adds.append(("Marker", partial(_add_marker, hand)))
     if hand.session.study:
@@ -78,6 +79,13 @@ def draw_referee(column: Column, hand: Hand) -> None:
                 model.where,
                 partial(_put_in_hand, hand, [model.but(wounds=max(1, model.wounds))]),
             )
+
+
+def _kinds(battle: Battle) -> list[str]:
+    """The scenario's own, and two that suit any table. A built piece is added by copying it."""
+    pieces = *battle.scenario.terrain, *battle.terrain.values()
+    wanted = {"forest", "rock", *(piece.kind for piece in pieces if not piece.parts)}
+    return [kind for kind in KINDS if kind in wanted]
 
 
 def _buttons(column: Column, buttons: Sequence[tuple[str, Action | None]], across: int) -> None:
@@ -137,7 +145,7 @@ def _copy(hand: Hand, piece: Standing) -> None:
 def _add_terrain(hand: Hand, kind: str) -> None:
     id = unused_id(hand.battle, kind)
     shape = Outline.box(-2.5, -0.75, 2.5, 0.75)
-    if kind not in ("road", "wall", "ruin"):
+    if kind not in ("road", "wall", "ruin", "trench", "wire"):
         lean = chance(id) * math.tau
         rim = (
             along((0, 0), n * 15, 1 + 0.09 * math.cos(math.radians(n * 45) + lean))

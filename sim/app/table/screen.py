@@ -64,6 +64,7 @@ class TableScreen(Screen):
         self.tool: Tool | None = None
         self.ranges = self.trails = self.wide = False
         self.toast = ("", theme.TEXT, 0.0)
+        self._refused_at = 0
         self._view = TableView()
         self.club = Club(self)
         self._keys = [*bindings(self), *self.club.bindings()]
@@ -81,6 +82,7 @@ class TableScreen(Screen):
 
     def say(self, words: str, refused: bool = False) -> None:
         self.toast = words, theme.DANGER if refused else theme.TEXT, 2.5 + len(words) / 25
+        self._refused_at = self.session.answered
 
     def prompt(self) -> tuple[str, str, int | None]:
         """Who is to act, what they can do, and the side that it concerns."""
@@ -116,7 +118,7 @@ class TableScreen(Screen):
         if decision := session.decision:
             if passing := decision.passing:
                 return passing.label, partial(session.answer, Answer(passing.key))
-            return "Choose first", None
+            return "", None
         if session.finished:
             return "See the result", self._show_result
         if session.waiting or session.paused:
@@ -272,7 +274,9 @@ class TableScreen(Screen):
         self.hint.update()
         self.club.update(seconds)
         self.forecaster.update()
-        self.toast = (*self.toast[:2], self.toast[2] - seconds)
+        # A refusal is out of date once something else has been accepted.
+        stale = self.toast[1] == theme.DANGER and self._refused_at != session.answered
+        self.toast = (*self.toast[:2], 0 if stale else self.toast[2] - seconds)
         if problem := session.autosave.problem():
             self.say(problem, refused=True)
         if session.finished and session.game.battle.result is not self._announced:

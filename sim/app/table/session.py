@@ -39,6 +39,8 @@ class Session:
         self.refereeing = False
         self.standing: dict[str, str] = {}
         """For each recurring question that a person has settled: `computer` or `decline`."""
+        self.answered = 0
+        """How many answers and rulings a person has given."""
         self.autosave = Autosave()
         self.thinker = Thinker()
         self._saved_turn = game.battle.clock.turn
@@ -185,6 +187,7 @@ class Session:
     def answer(self, answer: Answer, stop: bool = True, carried: bool = False) -> None:
         """`carried` says that the hand has moved the model there already."""
         self.game.answer(answer, stop=stop)
+        self.answered += 1
         self._handed, self.paused = None, False
         if carried:
             self.game.step()
@@ -221,6 +224,7 @@ class Session:
         if self.reviewing:
             raise Refused("This is the past. Choose Play on from here first")
         self.game.interject(step)
+        self.answered += 1
         self.skip()
 
     # Going back

@@ -21,6 +21,10 @@ class Thinker:
         self.worker = Worker()
         self._asked: tuple[Decision[Any], Future[Candidate]] | None = None
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._asked and not self._asked[1].done())
+
     def ask(self, game: Game, player: str) -> Future[Candidate]:
         """Undo and the referee always make a new decision, so a stale reply is never used."""
         assert game.pending

@@ -34,7 +34,7 @@ def draw_arcs(pen: Pen, block: Block, length: float = 4.0) -> None:
 
 @drags(Manoeuvre)
 class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
-    keys: ClassVar[str] = "Drag aslant to wheel on the way. Q and E turn it."
+    keys: ClassVar[str] = "Drag aslant to wheel · Q, E: turn · Type 4"
 
     def __init__(
         self, hand: "Hand", offer: Manoeuvre[Any], model: str | None, piece: Standing, grab: Point
@@ -134,7 +134,7 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
 
 @drags(Reform)
 class ReformDrag(OfferDrag[Reform[Any]]):
-    keys: ClassVar[str] = "Point the way to face, and click. Q narrows the ranks and E widens them."
+    keys: ClassVar[str] = "Point to face, then click · Q, E: narrow, widen"
     widened = 0
 
     @classmethod

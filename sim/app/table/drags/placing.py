@@ -5,12 +5,15 @@ from typing import Any
 
 from sim.app.table.drags.drag import OfferDrag, Standing, drags
 from sim.engine.offers import Answer, Place
+from sim.geometry.room import nearest_in
 from sim.render import theme
 from sim.render.motion import facing_of
 from sim.render.pen import Pen
 
 SNAP = 2.0
 """Inches from which a piece is drawn to the nearest legal spot."""
+THIN = 2.0
+"""Square inches under which the legal spots are taken for a line."""
 
 
 @drags(Place)
@@ -25,7 +28,7 @@ class PlaceDrag(OfferDrag[Place[Any]]):
     def advertise(cls, pen: Pen, offer: Place[Any]) -> None:
         if offer.turns and offer.piece.footprint.radius >= 3:
             return
-        if offer.region.area > 2:
+        if offer.region.area > THIN:
             pen.region(offer.region, theme.CHALK, 1, 0.16)
         else:  # A line of legal spots is widened and brightened, or it would not show.
             pen.region(offer.region.buffer(0.25), theme.GOOD, 1.2, 0.55)
@@ -49,6 +52,12 @@ class PlaceDrag(OfferDrag[Place[Any]]):
                 and (fine := self.offer.preview(near)).verdict != "illegal"
             ):
                 self.answer, self.preview = near, fine
+            elif self.offer.region.area <= THIN and not self.offer.region.is_empty:
+                # Nobody can point exactly at a line, so say what is wrong with that spot on it.
+                beside = nearest_in(self.offer.region.convex_hull, self.wanted)
+                if beside and math.dist(beside, self.wanted) <= SNAP:
+                    self.answer = Answer(self.offer.key, self.model, (beside,), facing)
+                    self.preview = self.offer.preview(self.answer)
 
     def under(self, pen: Pen) -> None:
         self.advertise(pen, self.offer)
