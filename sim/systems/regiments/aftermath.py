@@ -14,7 +14,7 @@ from sim.systems.regiments.approach import Approach, Reach, closed_up, dock, str
 from sim.systems.regiments.charges import strike_home
 from sim.systems.regiments.fights import CONTACT, Fights, engaged, face_against, opponents
 from sim.systems.regiments.flight import alarm, away_from, dash, flee
-from sim.systems.regiments.harm import destroy
+from sim.systems.regiments.harm import destroy, suffer
 from sim.systems.regiments.nerve import full_ranks, leadership, nerve_roll, passes, sources
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.reforms import free_reform
@@ -36,7 +36,8 @@ def steadfast(battle: Battle, unit: Regiment, foes: Sequence[Regiment]) -> list[
     return [""] * all(full_ranks(battle, unit) > full_ranks(battle, foe) for foe in foes)
 
 
-async def break_test(battle: Battle, unit: Regiment, margin: int) -> str:
+async def break_test(battle: Battle, unit: Regiment, margin: int, swamped: bool) -> str:
+    """`swamped` losers have, between them, under half the winners' Unit Strength."""
     falling_back, foes = edition(battle).falling_back, opponents(battle, unit)
     if cited := sources(battle, unit, Special.UNBREAKABLE):
         battle.record("break", f"{unit.does('are Unbreakable')}.", side=unit.side, rules=cited)
@@ -60,7 +61,6 @@ async def break_test(battle: Battle, unit: Regiment, margin: int) -> str:
             battle.record("break", text, unit.marked(Mark.UNBOWED), side=unit.side, rules=cited)
             return FALL_BACK
     roll = await nerve_roll(battle, unit, "Break", value, [*reasons, f"lost by {margin}"])
-    swamped = sum(foe.strength for foe in foes) > 2 * unit.strength
     fate = FLEE if roll > value or swamped else FALL_BACK
     if roll == 2 or roll + margin <= value:
         fate = GIVE
@@ -78,10 +78,14 @@ class Aftermath(Step):
     charged: tuple[str, ...]
 
     async def run(self, battle: Battle) -> None:
+        won, lost = (
+            sum(regiment(battle, id).strength for id in side)
+            for side in (self.winners, self.losers)
+        )
         fates = {}
         for id in self.losers:
             if engaged(battle, unit := regiment(battle, id)):
-                fates[id] = await break_test(battle, unit, self.margin)
+                fates[id] = await break_test(battle, unit, self.margin, won > 2 * lost)
         fights, chasers = battle.state(Fights), dict[str, list[str]]()
         for id in self.winners:
             foes, unit = fights.foes(id), regiment(battle, id)
@@ -170,12 +174,27 @@ async def _give_ground(battle: Battle, unit: Regiment) -> None:
             await relocate(battle, foe, [foe.block, after], "follow-up", text, fights, pace="walk")
 
 
+async def _last_stand(battle: Battle, unit: Regiment) -> Regiment:
+    """Those who bear a standard die where they stand when their unit breaks."""
+    bearers = [t.id for t in unit.troops if t.character and Special.BATTLE_STANDARD in t.specials]
+    if unit.flies_colours:
+        heroes = [hero.id for hero in unit.heroes]
+        bearers.append(next(id for id in reversed(unit.members) if id not in heroes))
+        unit = unit.marked(Mark.COLOURS_LOST)
+    if bearers:
+        text = f"{unit.does('lose')} a standard in the rout"
+        await suffer(battle, unit, list(dict.fromkeys(bearers)), text, melee=True, slays=True)
+    return regiment(battle, unit.id)
+
+
 async def _rout(
     battle: Battle, unit: Regiment, orderly: bool, chasers: Sequence[str]
 ) -> dict[str, int]:
     """Flee or be caught. Gives the pursuers' rolls, where those decide it."""
     bearing = away_from(unit, _strongest(battle, unit))
     alarm(battle, unit)
+    if edition(battle).last_stand and not (unit := await _last_stand(battle, unit)).members:
+        return {}
     fled = await dash(battle, unit, bearing, "fall back" if orderly else "flee", 2 - orderly)
     deed, rolls = "fall back" if orderly else "flee", {}
     if edition(battle).catch_by_roll:

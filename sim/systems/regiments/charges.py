@@ -19,7 +19,7 @@ from sim.systems.regiments.flight import away_from, flee
 from sim.systems.regiments.harm import destroy
 from sim.systems.regiments.manoeuvres import movement
 from sim.systems.regiments.movement import unit_menu
-from sim.systems.regiments.nerve import fearless, fears, in_column, passes, sources, why_idle
+from sim.systems.regiments.nerve import fearless, fears, in_column, passes, why_idle
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.shooting import aim, loose, why_not_shoot
 from sim.systems.regiments.sight import in_arc, look
@@ -171,7 +171,11 @@ class ResolveCharges(Step):
     async def run(self, battle: Battle) -> None:
         charges = battle.state(Declared).charges
         if not edition(battle).react_at_once:
-            battle.then(*(React(unit, target) for unit, target, _ in charges))
+            # A unit reacts once, to the strongest, unless it has a choice of whom to shoot.
+            ranked = sorted(charges, key=lambda charge: -regiment(battle, charge[0]).strength)
+            for target in dict.fromkeys(target for _, target, _ in charges):
+                foes = [React(unit, target) for unit, aimed_at, _ in ranked if aimed_at == target]
+                battle.then(*(foes if regiment(battle, target).troop.missile else foes[:1]))
         battle.then(*(Charge(*charge) for charge in charges))
 
 
@@ -201,15 +205,15 @@ class React(Step):
         offers: list[Offer[str]] = [Option("hold", "Hold", "hold", passes=True)]
         if unit.troop.missile:
             reason = why_not_shoot(battle, unit)
-            if unit.block.gap(charger.block) < movement(battle, charger) - EPS:
+            close = unit.block.gap(charger.block) < movement(battle, charger) - EPS
+            if close and not unit.troop.missile.quick:
                 reason = reason or "the chargers are too close"
             if not reason and (volley := aim(battle, unit, charger, reacting=True)):
                 explain = partial(volley.preview, battle)
                 offers.append(Option("shoot", "Stand & Shoot", "shoot", explain=explain))
             else:
                 offers.append(barred("shoot", "Stand & Shoot", reason or "no clear shot"))
-        steady = fearless(battle, unit) or sources(battle, unit, Special.UNBREAKABLE)
-        if unit.has(Mark.STUPID) or steady:
+        if unit.has(Mark.STUPID) or fearless(battle, unit):
             offers.append(barred("flee", "Flee", "it must hold"))
         else:
             offers.append(Option("flee", "Flee", "flee"))

@@ -45,6 +45,7 @@ class Edition:
         self.woods_trip_riders = either(False, True)
         self.striders_reroll = either(True, False)  # Otherwise they take no test.
         self.flyers_march_freely = either(True, False)
+        self.musicians_quicken = either(True, False)  # +1 on a test to march.
         self.stupid_stumble = either(False, True)  # They also ignore Panic and Fear.
 
         # Charges
@@ -57,7 +58,8 @@ class Edition:
 
         # Nerve
         self.rally_penalty = either(1, 0)  # Below half strength.
-        self.quarter_panics = either(False, True)  # Losses of exactly a quarter.
+        self.quarter_counts = either(False, True)  # Exactly a quarter lost, or left to rally.
+        self.rallied_act = either(True, False)  # They may move and shoot, but never charge.
         self.panic_strength = either(5, 0)  # The least Unit Strength whose fate alarms friends.
         self.falling_back = either(True, False)  # Fall Back in Good Order, and Give Ground.
         self.flee_round_walls = either(True, False)
@@ -69,7 +71,6 @@ class Edition:
         # Shooting
         self.bodies_block_sight = either(True, False)  # Units and woods; otherwise they are cover.
         self.shooting_ranks = either(1, 2)
-        self.volley_on_the_move = either(False, True)
         self.reform_bars_shooting = either(False, True)
         self.skirmishers_march_and_shoot = either(False, True)
         self.ponderous_bars_shooting = either(False, True)  # Otherwise −2 after moving.
@@ -92,6 +93,7 @@ class Edition:
         self.order_bonuses = either(True, False)  # Close Order and numbers; otherwise charging.
         self.catch_by_roll = either(False, True)  # Otherwise by contact.
         self.overrun_needs_charge = either(False, True)
+        self.last_stand = either(False, True)  # Standard bearers die when their unit breaks.
 
         # Magic
         self.power_dice = either(False, True)
@@ -103,6 +105,7 @@ class Edition:
 
         # Victory points
         self.half_points = either(True, False)
+        self.wipeout_wins = either(False, True)  # Whatever the score.
         self.standard_points = either(50, 25)
         self.battle_standard_points = either(50, 100)
 

@@ -12,7 +12,7 @@ from sim.systems.regiments import field
 from sim.systems.regiments.fights import Fights, engaged
 from sim.systems.regiments.harm import destroy, phase_of
 from sim.systems.regiments.hooks import Bled, Peril
-from sim.systems.regiments.nerve import fearless, leadership, nerve_roll, passes, swift
+from sim.systems.regiments.nerve import fearless, nerve_roll, passes, swift, to_rally
 from sim.systems.regiments.options import edition, options
 from sim.systems.regiments.reforms import free_reform
 from sim.systems.regiments.travel import endure, footsteps, relocate
@@ -46,12 +46,28 @@ def away_from(unit: Regiment, threat: Regiment) -> float:
     return bearing_to(threat.block.centre, unit.block.centre)
 
 
+def _until_clear(
+    battle: Battle, unit: Regiment, start: Block, bearing: float, far: float
+) -> tuple[float, Block]:
+    """A flight goes on until there is room to stop, or it touches the table edge."""
+    while (end := start.slid(bearing, far)).margin(battle.scenario.table) > EPS:
+        if not field.crowding(battle, unit, end):
+            break
+        far += 0.25
+    return far, end
+
+
 def _course(battle: Battle, unit: Regiment, bearing: float, far: float) -> float:
-    """The nearest bearing that misses impassable terrain, where fleeing units go round it."""
-    for turn in range(0, 91, 10) if edition(battle).flee_round_walls else ():
+    """The nearest bearing on which the whole flight misses impassable terrain, if it must."""
+    for turn in range(0, 181, 10) if edition(battle).flee_round_walls else ():
         for course in (bearing + turn, bearing - turn):
             start = unit.block.centred(unit.block.centre, course)
-            if not field.run(battle, start, course, far, ())[1]:
+            # A corner may swing over a wall as the unit turns, so the front half must miss it.
+            lead = Block(start.front, course, start.width, start.depth / 2)
+            if any(field.wall_gap(lead, wall, 0) < 0 for wall in field.walls(battle)):
+                continue
+            gone = _until_clear(battle, unit, start, course, far)[0]
+            if not field.run(battle, lead, course, gone, ())[1]:
                 return course
     return bearing
 
@@ -70,18 +86,14 @@ async def flee(
         far = await dash(battle, unit, bearing, "fall back" if orderly else "flee", 2 - orderly)
     bearing = _course(battle, unit, bearing, far)
     start = unit.block.centred(unit.block.centre, bearing + 180 * orderly)
-    table, rest, gone = battle.scenario.table, field.others(battle, unit.id), float(far)
-    while (end := start.slid(bearing, gone)).margin(table) > EPS:
-        if not field.crowding(battle, unit, end):
-            break
-        gone += 0.25
-    else:
+    gone, end = _until_clear(battle, unit, start, bearing, far)
+    if end.margin(battle.scenario.table) <= EPS:
         text = f"{unit.does(deed)} off the table."
         await destroy(battle, unit, text, cues=footsteps(unit, [unit.block, start, end]))
         return
     through = [
         other
-        for other in rest
+        for other in field.others(battle, unit.id)
         if not start.overlaps(other.block) and start.run_to(other.block, bearing) < gone - EPS
     ]
     runner = unit.without(Mark.CHARGED, Mark.LOCKED).marked(Mark.FLEEING, not orderly)
@@ -99,7 +111,8 @@ async def _run_gauntlet(
     """Each model that passes through an enemy or a wall risks a Wound."""
     side, worst = regiment(battle, id).side, edition(battle).flight_through_foes
     trials = [(other.name, other.block.outline, worst) for other in through if other.side != side]
-    trials += [(wall.name, wall.shape, 1) for wall in field.walls(battle)]
+    if not edition(battle).flee_round_walls:
+        trials += [(wall.name, wall.shape, 1) for wall in field.walls(battle)]
     for name, shape, highest in trials:
         unit, faces = regiment(battle, id), range(1, highest + 1)
         if unit.members and shape.near(start.centre, far + start.radius):
@@ -129,7 +142,7 @@ async def after_losses(battle: Battle, moment: Bled) -> None:
             alarm(battle, moment.before)
         return
     had = unit.losses[1]
-    lost = 4 * (had - unit.size) + edition(battle).quarter_panics
+    lost = 4 * (had - unit.size) + edition(battle).quarter_counts
     if lost > had and not engaged(battle, unit):
         battle.then(Panic(unit.id, moment.source))
 
@@ -166,11 +179,7 @@ class Rally(Step):
         unit = regiment(battle, self.unit)
         if not unit.on_table or not unit.fleeing or unit.has(Mark.MOVED):
             return
-        value, reasons = leadership(battle, unit)
-        if 4 * unit.size < unit.started:
-            value, reasons = 2, ["under a quarter strength"]
-        elif 2 * unit.size < unit.started and (penalty := edition(battle).rally_penalty):
-            value, reasons = value - penalty, [*reasons, f"−{penalty} under half strength"]
+        value, reasons = to_rally(battle, unit)
         if await nerve_roll(battle, unit, "Rally", value, reasons) > max(2, value):
             battle.record("rally", f"{unit.does('fail')} to rally.", side=unit.side)
             return

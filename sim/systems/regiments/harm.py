@@ -226,6 +226,8 @@ async def suffer(
     after = unit.less(model.id for model in slain)
     if melee:  # Losses in combat bring a Break test, never Panic.
         after = after.but(losses=("", 0))
+        if not after.members or after.troop is not unit.troop:
+            after = after.marked(Mark.COLOURS_LOST)
     elif slain and unit.losses[0] != phase_of(battle):
         after = after.but(losses=(phase_of(battle), unit.size))
     outcome = f"{len(slain)} slain" if slain else count(len(wounds), "wound") if hurt else "no harm"
@@ -237,7 +239,7 @@ async def suffer(
         parts += dressed(battle, after, list(hurt.values())) if hurt else ()
         text += "".join(f" {m.name} falls." for m in slain if troop_of(m) in unit.heroes)
     else:
-        parts += after.marked(Mark.COLOURS_LOST, melee), battle.state(Fights).left_by(unit.id)
+        parts += after, battle.state(Fights).left_by(unit.id)
         text += f" {unit.does('are destroyed')}."
     attacker = battle.models[source] if source else None
     struck = unit.ensign if melee or not hurt else next(iter(hurt))
@@ -254,7 +256,8 @@ async def destroy(
 ) -> None:
     """Remove a whole unit: run down, or fled from the field."""
     gone = [model.without(*BADGES).but(where=CASUALTY) for model in models_of(battle, unit)]
-    after = regiment(battle, unit.id).but(members=(), heroes=()).marked(Mark.COLOURS_LOST, caught)
+    after = regiment(battle, unit.id).but(members=(), heroes=())
+    after = after.marked(Mark.COLOURS_LOST) if caught else after
     fights = battle.state(Fights).left_by(unit.id)
     battle.record("destroyed", text, after, *gone, fights, side=unit.side, cues=cues)
     await battle.fire(Bled(unit) if caught else Bled(unit.but(placed=False)))

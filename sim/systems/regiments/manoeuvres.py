@@ -16,7 +16,7 @@ from sim.geometry.blocks import Block, swerve
 from sim.geometry.plane import EPS, bearing_to
 from sim.systems.regiments import field
 from sim.systems.regiments.hooks import Pace, Unexplored
-from sim.systems.regiments.nerve import in_column, leadership, passes
+from sim.systems.regiments.nerve import in_column, nerve_roll, to_march
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.travel import dangerous, peril, relocate
 from sim.systems.regiments.units import Mark, Regiment, bases, regiment
@@ -71,7 +71,8 @@ class Advance(Step):
         stage = paused or stage
         if stage.marches and unit.has(Mark.WATCHED):
             unit = unit.without(Mark.WATCHED)
-            if not await passes(battle, unit, "March"):
+            value, reasons = to_march(battle, unit)
+            if await nerve_roll(battle, unit, "March", value, reasons) > value:
                 unit = unit.marked(Mark.SLOWED).marked(Mark.MARCHED)
                 text = f"{unit.does('fail')} to march with the enemy so near."
                 battle.record("march", text, unit, side=unit.side)
@@ -241,7 +242,7 @@ class Stage:
         if self.marches:
             lines.append("Marching")
             if unit.has(Mark.WATCHED):
-                lines[-1] += f": enemy near, so test Leadership {leadership(battle, unit)[0]}"
+                lines[-1] += f": enemy near, so test Leadership {to_march(battle, unit)[0]}"
         for piece in self.pieces:
             if any(battle.gather(Unexplored(piece))):
                 lines.append(f"{piece.name} is unexplored")

@@ -175,7 +175,7 @@ class Melee:
     def _blows(self, wave: Wave) -> Iterator[tuple[Attack, str, str]]:
         battle, unit, troop = self.battle, regiment(self.battle, wave.unit), wave.troop
         fighter = troop.mount if wave.mount and troop.mount else troop.stats
-        backing = 3 if troop.arm == Arm.MONSTROUS_INFANTRY else 1
+        backing = 3 if troop.arm in (Arm.MONSTROUS_INFANTRY, Arm.MONSTROUS_CAVALRY) else 1
         most = {"touching": fighter.a, "reaching": 1, "supporting": backing * (not wave.mount)}
         posts = self._standing(unit)
         for contact in self.met[unit.id]:
@@ -219,7 +219,7 @@ class Melee:
         found = {
             "wounds": self.wounds[side],
             "ranks": max(rank_bonus(battle, unit) for unit in ours),
-            "standard": any(Kit.STANDARD in troop.kit for troop in troops),
+            "standard": any(unit.flies_colours for unit in ours),
             "battle standard": any(Special.BATTLE_STANDARD in t.specials for t in troops),
             "flank": "flank" in struck,
             "rear": 2 * ("rear" in struck),

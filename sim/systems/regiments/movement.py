@@ -37,8 +37,10 @@ def why_not_move(battle: Battle, unit: Regiment) -> str:
         return reason
     if engaged(battle, unit):
         return "in combat"
-    if unit.has(Mark.DECLARED, Mark.RALLIED):
-        return "just rallied" if unit.has(Mark.RALLIED) else "has charged"
+    if unit.has(Mark.DECLARED):
+        return "has charged"
+    if unit.has(Mark.RALLIED) and not edition(battle).rallied_act:
+        return "just rallied"
     spent = unit.has(Mark.DONE) or (
         unit.spent and not unit.nimble and allowance(battle, unit)[1] < 0.05
     )

@@ -11,7 +11,7 @@ from sim.systems.regiments import field
 from sim.systems.regiments.fights import face_against, opponents
 from sim.systems.regiments.hooks import Grants
 from sim.systems.regiments.options import edition, options
-from sim.systems.regiments.troops import Arm, Special, troop_of
+from sim.systems.regiments.troops import Arm, Kit, Special, troop_of
 from sim.systems.regiments.units import Mark, Regiment, regiment_of
 
 
@@ -69,6 +69,27 @@ def leadership(battle: Battle, unit: Regiment, boosted: bool = True) -> tuple[in
     warband = edition(battle).tribal_rules and Special.WARBAND in unit.troop.specials
     if boosted and warband and not unit.fleeing and (bonus := rank_bonus(battle, unit)):
         value, reasons = min(10, value + bonus), [*reasons, f"+{bonus} Warband"]
+    return value, reasons
+
+
+def to_the_drum(battle: Battle, unit: Regiment) -> tuple[int, list[str]]:
+    """Leadership for a test that a musician helps."""
+    value, reasons = leadership(battle, unit)
+    if Kit.MUSICIAN in unit.troop.kit and value < 10:
+        return value + 1, [*reasons, "+1 musician"]
+    return value, reasons
+
+
+def to_march(battle: Battle, unit: Regiment) -> tuple[int, list[str]]:
+    return (to_the_drum if edition(battle).musicians_quicken else leadership)(battle, unit)
+
+
+def to_rally(battle: Battle, unit: Regiment) -> tuple[int, list[str]]:
+    rules, (value, reasons) = edition(battle), to_the_drum(battle, unit)
+    if 4 * unit.size < unit.started + rules.quarter_counts:
+        return 2, ["too few are left"]
+    if 2 * unit.size < unit.started and (penalty := rules.rally_penalty):
+        return value - penalty, [*reasons, f"−{penalty} under half strength"]
     return value, reasons
 
 

@@ -39,6 +39,15 @@ def chance_to_fell(rules: Edition, hit: Hit, troop: Troop) -> float:
     return chance * math.prod((need - 1) / 6 for _, need in saves(rules, troop, hit))
 
 
+def chance_of_shot(rules: Edition, need: int, hit: Hit, troop: Troop, poisoned: bool) -> float:
+    """That one die to hit costs a Wound."""
+    fell, least = chance_to_fell(rules, hit, troop), to_wound(rules, hit.strength, troop.stats.t)
+    if not poisoned or need > 6 or least > 6:
+        return chance_to_hit(need) * fell
+    venom = (6 if rules.poison_wounds else 7 - max(2, least - 2)) / (7 - least)
+    return (chance_to_hit(need) + (venom - 1) / 6) * fell
+
+
 @cache
 def chance_of_total(dice: int, total: int) -> float:
     """That some D6 add up to at least a total."""

@@ -17,7 +17,7 @@ from sim.systems.regiments.harm import Attack, Hit, attack
 from sim.systems.regiments.hooks import ToHit
 from sim.systems.regiments.movement import unit_menu
 from sim.systems.regiments.nerve import why_idle
-from sim.systems.regiments.odds import chance_to_fell, chance_to_hit
+from sim.systems.regiments.odds import chance_of_shot
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.sight import View, in_arc, look
 from sim.systems.regiments.troops import Special
@@ -36,7 +36,7 @@ class Aim:
         """The mean number that get through."""
         rules, troop = edition(battle), self.target.troop
         return sum(
-            len(each.models) * chance_to_hit(each.need) * chance_to_fell(rules, each.hit, troop)
+            len(each.models) * chance_of_shot(rules, each.need, each.hit, troop, each.poisoned)
             for each in self.shots
         )
 
@@ -54,8 +54,10 @@ def why_not_shoot(battle: Battle, unit: Regiment) -> str:
         return "no missile weapons"
     if reason := why_idle(unit) or ("in combat" if engaged(battle, unit) else ""):
         return reason
-    if unit.has(Mark.SHOT, Mark.DECLARED, Mark.RALLIED):
-        return "has shot" if unit.has(Mark.SHOT) else "charged or rallied"
+    if unit.has(Mark.SHOT, Mark.DECLARED):
+        return "has shot" if unit.has(Mark.SHOT) else "has charged"
+    if unit.has(Mark.RALLIED) and not rules.rallied_act:
+        return "just rallied"
     if unit.has(Mark.MARCHED) and not (unit.skirmishing and rules.skirmishers_march_and_shoot):
         return "marched"
     if unit.has(Mark.REFORMED) and rules.reform_bars_shooting:
@@ -66,8 +68,7 @@ def why_not_shoot(battle: Battle, unit: Regiment) -> str:
 
 def _shooters(battle: Battle, unit: Regiment, view: View, reacting: bool) -> Iterator[int]:
     rules, missile = edition(battle), unit.troop.missile
-    still = rules.volley_on_the_move or not unit.has(Mark.MOVED)
-    volley = missile and missile.volley and still and not reacting
+    volley = missile and missile.volley and not unit.has(Mark.MOVED) and not reacting
     heroes = [hero.id for hero in unit.heroes]
     loose = unit.skirmishing and rules.skirmishers_see_all_round
     for n, id in enumerate(unit.members):

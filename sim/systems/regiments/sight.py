@@ -44,6 +44,12 @@ def _wood_cover(battle: Battle, wood: Terrain) -> Modifier:
     return [Modifier(f"cover of {wood.name}", -1), *battle.gather(Cover(wood))][-1]
 
 
+def wood_cover(battle: Battle, unit: Regiment) -> int:
+    """What the wood that a unit stands in adds to shots at it."""
+    wood = field.mostly_in(battle, unit, *field.WOODS)
+    return _wood_cover(battle, wood).value if wood else 0
+
+
 def look(battle: Battle, unit: Regiment, target: Regiment) -> View:
     ours, theirs = unit.block, target.block
     line = ours.front, theirs.nearest(ours.front)

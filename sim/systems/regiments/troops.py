@@ -68,20 +68,21 @@ class Spell(StrEnum):
 
 @dataclass(frozen=True)
 class Missile:
-    """With no `strength` it uses the shooter's."""
+    """With no `strength` it uses the shooter's. A `quick` one meets a charge however close."""
 
     range: float
     strength: int = 0
     moving: int = -1
     volley: bool = False
     poisoned: bool = False
+    quick: bool = False
 
 
 MISSILES = {
     Kit.CROSSBOW: Missile(30, 4, moving=-2),
     Kit.WARBOW: Missile(24, volley=True),
-    Kit.JAVELIN: Missile(12, moving=0),
-    Kit.POISONED_JAVELIN: Missile(12, moving=0, poisoned=True),
+    Kit.JAVELIN: Missile(12, moving=0, quick=True),
+    Kit.POISONED_JAVELIN: Missile(12, moving=0, poisoned=True, quick=True),
 }
 
 

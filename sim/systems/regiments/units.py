@@ -13,7 +13,7 @@ from sim.engine.queries.display import Condition
 from sim.engine.saved import saved
 from sim.geometry.blocks import Block
 from sim.geometry.plane import Floats, Point, tidy
-from sim.systems.regiments.troops import Special, Troop, troop_of
+from sim.systems.regiments.troops import Kit, Special, Troop, troop_of
 
 SKIRMISH_GAP = 0.5
 
@@ -111,6 +111,11 @@ class Regiment(Piece):
     @property
     def fleeing(self) -> bool:
         return Mark.FLEEING in self.marks
+
+    @property
+    def flies_colours(self) -> bool:
+        """Whether it has a standard still."""
+        return Kit.STANDARD in self.troop.kit and Mark.COLOURS_LOST not in self.marks
 
     @property
     def skirmishing(self) -> bool:

@@ -41,13 +41,9 @@ def spoils(battle: Battle, models: list[Model]) -> Iterator[Modifier]:
         yield Modifier(f"{troop.name} {'fleeing' if fleeing else 'shattered'}", -(-cost // 2))
     if models[0].leader and (fleeing or not living):
         yield Modifier("the General", options(battle).general_points)
-    if not living and Special.BATTLE_STANDARD in troop.specials:
+    if (fleeing or not living) and Special.BATTLE_STANDARD in troop.specials:
         yield Modifier("the battle standard", rules.battle_standard_points)
-    if (
-        not living
-        and Kit.STANDARD in troop.kit
-        and regiment(battle, troop.id).has(Mark.COLOURS_LOST)
-    ):
+    if Kit.STANDARD in troop.kit and regiment(battle, troop.id).has(Mark.COLOURS_LOST):
         yield Modifier("a standard", rules.standard_points)
 
 
@@ -68,9 +64,17 @@ def sources(battle: Battle, query: Sources) -> Iterator[tuple[str, int]]:
         yield capital(bonus.name), bonus.value
 
 
+def _wiped_out(battle: Battle, side: int) -> bool:
+    return all(model.where == CASUALTY for model in battle.force(side))
+
+
 def verdict(battle: Battle, reason: str = "points") -> Result:
     score = points(battle, 0).total, points(battle, 1).total
     high, low = max(score), min(score)
+    left = [side for side in (0, 1) if not _wiped_out(battle, side)]
+    if len(left) == 1 and edition(battle).wipeout_wins:
+        text = f"{battle.scenario.side_name(left[0])} win, with no enemy left on the field."
+        return Result(left[0], reason, text, score)
     if high - low < options(battle).margin:
         return Result(None, reason, f"A draw, at {score[0]} victory points to {score[1]}.", score)
     side, how = score.index(high), "a crushing victory" if high >= 2 * low else "a victory"
@@ -99,5 +103,5 @@ async def watch_for_wipeout(battle: Battle, moment: Bled) -> None:
 @saved("regiments.check-wipeout")
 class CheckWipeout(Step):
     async def run(self, battle: Battle) -> None:
-        if any(all(model.where == CASUALTY for model in battle.force(side)) for side in (0, 1)):
+        if _wiped_out(battle, 0) or _wiped_out(battle, 1):
             await finish(battle, "wipeout")

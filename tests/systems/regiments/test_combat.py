@@ -1,6 +1,7 @@
 import pytest
 
 from sim.engine.offers import Answer
+from sim.engine.parts import CASUALTY
 from sim.systems.regiments import editions
 from sim.systems.regiments.aftermath import Aftermath
 from sim.systems.regiments.fights import Fights
@@ -58,6 +59,12 @@ def test_saves_and_parrying(system, expected):
             False,
             21,
         ),
+        (
+            EIGHTH,
+            {"count": 6, "files": 3, "type": "monstrous cavalry", "stats": {"a": 2}},
+            False,
+            12,
+        ),
     ],
 )
 def test_who_strikes(system, entry, charged, attacks):
@@ -104,6 +111,23 @@ def test_the_old_worlds_three_fates():
     assert (shaken.front, shaken.facing, shaken.fleeing) == (pytest.approx((20, 26)), 180, False)
     assert lose(clash(OLD), (4, 4, 3, 3, 1, 1), ["chase"]).fleeing
     assert not lose(clash(OLD), (4, 4, 2, 2, 3, 3), ["chase"]).members
+
+
+@pytest.mark.parametrize(("friends", "flees"), [(5, False), (4, True)])
+def test_it_is_the_whole_losing_side_that_must_be_outnumbered_two_to_one(friends, flees):
+    north = [unit(20, 20, 180, 5), unit(25, 20, 180, friends, special=["unbreakable"])]
+    battle = battle_of(OLD, [unit(22.5, 20, 0, 20, 10)], north, fights=[*LOCKED, ("a1", "b2")])
+    rolled(battle, Aftermath(("a1",), ("b1", "b2"), 2, ()), 3, 3)
+    assert ("Men break." in log(battle)) == flees
+
+
+@pytest.mark.parametrize(("system", "left", "prize"), [(OLD, 10, 50), (EIGHTH, 9, 25)])
+def test_in_8th_a_standard_bearer_dies_when_his_unit_breaks(system, left, prize):
+    battle = clash(system, theirs={"equipment": ["standard"]})
+    broken = lose(battle, (6, 6, 6, 6, 1, 1), ["chase"])
+    assert (broken.size, broken.flies_colours) == (left, system == OLD)
+    name = "Men fleeing" if system == OLD else "a standard"
+    assert [(each.name, each.value) for each in points(battle, 0).modifiers] == [(name, prize)]
 
 
 def test_pursuit_into_a_unit_that_falls_back_is_a_charge():
@@ -154,6 +178,22 @@ def test_who_shoots_and_at_what():
     assert volley(EIGHTH, 22) == [(5, 4), (11, 5)]
     assert volley(OLD, 34) == [(5, 5)]
     assert volley(OLD, 34.01) is None
+
+
+@pytest.mark.parametrize(("system", "shots"), [(OLD, 5), (EIGHTH, 10)])
+def test_there_is_no_volley_fire_after_moving(system, shots):
+    battle = battle_of(system, [unit(20, 10, equipment=["warbow"], count=20)], [unit(20, 16, 180)])
+    mark(battle, "a1", Mark.MOVED)
+    found = aim(battle, regiment(battle, "a1"), regiment(battle, "b1"))
+    assert [len(each.models) for each in found.shots] == [shots]
+
+
+@pytest.mark.parametrize(("system", "sixes"), [(OLD, 5 / 6), (EIGHTH, 1)])
+def test_the_forecast_of_a_volley_counts_poison(system, sixes):
+    south = [unit(20, 10, count=5, equipment=["poisoned javelin"])]
+    battle = battle_of(system, south, [unit(20, 14, 180)])
+    found = aim(battle, regiment(battle, "a1"), regiment(battle, "b1"))
+    assert found.wounds(battle) == pytest.approx(5 * (2 / 6 * 0.5 + sixes / 6))
 
 
 def test_woods_and_units_block_sight_in_one_edition_and_give_cover_in_the_other():
@@ -214,3 +254,17 @@ def test_fleeing_units_and_generals_yield_points_only_in_the_old_world(system, s
     battle = battle_of(system, [unit(20, 10)], [unit(20, 30), hero(joins="men")])
     mark(battle, "b1", Mark.FLEEING)
     assert (points(battle, 0).total, verdict(battle).winner) == (score, winner)
+
+
+def test_a_fleeing_battle_standard_yields_its_points_in_the_old_world():
+    north = [unit(20, 30), hero(40, 30, general=True), hero(50, 30, special=["battle standard"])]
+    battle = battle_of(OLD, [unit(20, 10)], north)
+    mark(battle, "b3", Mark.FLEEING)
+    assert points(battle, 0).total == 5 + 50
+
+
+@pytest.mark.parametrize(("system", "winner"), [(OLD, None), (EIGHTH, 0)])
+def test_in_8th_wiping_the_enemy_out_wins_whatever_the_score(system, winner):
+    battle = battle_of(system, [unit(20, 10)], [unit(20, 30, points=1)])
+    battle.note("", *(model.but(where=CASUALTY) for model in battle.force(1)))
+    assert verdict(battle).winner == winner

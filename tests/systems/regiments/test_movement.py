@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -9,15 +10,22 @@ from sim.engine.offers import Answer
 from sim.engine.referee import Ruling
 from sim.geometry.blocks import Block, Face
 from sim.systems.regiments.approach import approach
-from sim.systems.regiments.charges import Charge, DeclareCharges, approaches, explain
+from sim.systems.regiments.charges import (
+    Charge,
+    DeclareCharges,
+    approaches,
+    explain,
+    why_not_charge,
+)
 from sim.systems.regiments.fights import Fights
 from sim.systems.regiments.flight import KeepFleeing, Rally
 from sim.systems.regiments.manoeuvres import Advance, manoeuvre_offer
-from sim.systems.regiments.movement import BeginMoves
+from sim.systems.regiments.movement import BeginMoves, why_not_move
+from sim.systems.regiments.shooting import why_not_shoot
 from sim.systems.regiments.turn import Refresh
 from sim.systems.regiments.units import Mark, regiment
 from tests.regiments import EIGHTH, OLD, battle_of, hero, log, mark, play, unit
-from tests.tables import assert_apart, piece
+from tests.tables import assert_apart, piece, running
 
 BOTH = pytest.mark.parametrize("system", [OLD, EIGHTH])
 
@@ -153,9 +161,7 @@ def test_a_flank_charge_ends_flush_against_the_flank(system):
 def test_two_chargers_share_a_front(system):
     battle = battle_of(system, [unit(17, 10), unit(23.5, 10)], [unit(20, 15, 180)])
     charges = Answer("charge b1", "a1-3"), Answer("charge b1", "a2-3")
-    answers = (
-        [*charges, "hold", "hold"] if system == OLD else [charges[0], "hold", charges[1], "hold"]
-    )
+    answers = [*charges, "hold"] if system == OLD else [charges[0], "hold", charges[1], "hold"]
     play(battle, DeclareCharges(0), dice=(6, 6, 6, 6), answers=answers)
     assert [regiment(battle, id).front for id in ("a1", "a2")] == [near(17.5, 15), near(22.5, 15)]
 
@@ -179,11 +185,32 @@ def test_a_charge_that_reaches_a_fleeing_unit_destroys_it(flight, left):
     assert regiment(battle, "b1").size == left
 
 
-@pytest.mark.parametrize(("gap", "barred"), [(4, ""), (3.9, "the chargers are too close")])
-def test_stand_and_shoot_needs_room(gap, barred):
-    battle = battle_of(EIGHTH, [unit(20, 10)], [unit(20, 10 + gap, 180, equipment=["warbow"])])
+@pytest.mark.parametrize(
+    ("weapon", "gap", "barred"),
+    [("warbow", 4, ""), ("warbow", 3.9, "the chargers are too close"), ("javelin", 1, "")],
+)
+def test_stand_and_shoot_needs_room(weapon, gap, barred):
+    battle = battle_of(EIGHTH, [unit(20, 10)], [unit(20, 10 + gap, 180, equipment=[weapon])])
     game = play(battle, DeclareCharges(0), answers=[Answer("charge b1", "a1-3")])
     assert next(o for o in game.pending.shown() if o.key == "shoot").barred == barred
+
+
+def test_in_the_old_world_a_unit_reacts_once_and_flees_from_the_strongest():
+    battle = battle_of(OLD, [unit(20, 15), unit(14, 21, 90, 15)], [unit(20, 20, 180)])
+    declared = [Answer("charge b1", "a1-3"), Answer("charge b1", "a2-3")]
+    game = play(battle, DeclareCharges(0), answers=declared)
+    assert game.pending.about == ("b1", "a2")
+    game.answer(Answer("hold"))
+    game.advance()
+    assert game.over and log(battle).count("Men hold.") == 1
+
+
+@pytest.mark.parametrize(("system", "barred"), [(OLD, ""), (EIGHTH, "it must hold")])
+def test_only_in_8th_must_the_unbreakable_hold(system, barred):
+    north = [unit(20, 15, 180, special=["unbreakable"], equipment=["warbow"])]
+    battle = battle_of(system, [unit(20, 10)], north)
+    game = play(battle, DeclareCharges(0), answers=[Answer("charge b1", "a1-3")])
+    assert next(o for o in game.pending.shown() if o.key == "flee").barred == barred
 
 
 def test_the_impetuous_must_charge_if_they_fail():
@@ -209,6 +236,23 @@ def test_only_those_who_flee_through_an_enemy_risk_it(system, left):
     assert regiment(battle, "a1").size == left
 
 
+@pytest.mark.parametrize("wall", [[17, 13, 23, 17], [17, 17.5, 23, 20]])
+def test_in_the_old_world_all_of_a_flight_goes_round_impassable_terrain(wall):
+    battle = battle_of(
+        OLD,
+        [unit(20, 10), unit(20, 16)][: 1 + (wall[1] > 17)],
+        terrain=[piece("tor", "rock", wall)],
+    )
+    mark(battle, "a1", Mark.FLEEING)
+    before = regiment(battle, "a1").block.centre
+    game = running(battle, KeepFleeing("a1"))
+    battle.dice = replace(battle.dice, typed=(3, 3))
+    game.step()
+    after = regiment(battle, "a1")
+    path = shapely.LineString([before, after.block.centre])
+    assert after.size == 10 and path.distance(shapely.box(*wall)) >= 2.5
+
+
 def test_touching_the_table_edge_destroys_a_fleeing_unit():
     battle = battle_of(OLD, [unit(20, 4, 180), unit(50, 10)])
     mark(battle, "a1", Mark.FLEEING)
@@ -222,7 +266,10 @@ def test_touching_the_table_edge_destroys_a_fleeing_unit():
         (OLD, 20, (3, 4), True),
         (OLD, 21, (3, 4), False),
         (EIGHTH, 21, (3, 4), True),
-        (EIGHTH, 41, (1, 2), False),
+        (EIGHTH, 39, (3, 4), True),
+        (EIGHTH, 40, (1, 2), False),
+        (OLD, 40, (3, 3), True),
+        (OLD, 41, (1, 2), False),
         (EIGHTH, 41, (1, 1), True),
     ],
 )
@@ -231,6 +278,24 @@ def test_rallying(system, started, dice, rallies):
     battle.note("", regiment(battle, "a1").but(started=started).marked(Mark.FLEEING))
     play(battle, Rally("a1"), dice=dice)
     assert regiment(battle, "a1").fleeing != rallies
+
+
+@pytest.mark.parametrize(("system", "excuse"), [(OLD, ""), (EIGHTH, "just rallied")])
+def test_a_musician_helps_to_rally_and_only_the_old_world_then_acts(system, excuse):
+    battle = battle_of(system, [unit(20, 10, equipment=["musician", "warbow"])])
+    mark(battle, "a1", Mark.FLEEING)
+    play(battle, Rally("a1"), dice=(4, 4), answers=["stay"])
+    rallied = regiment(battle, "a1")
+    assert why_not_move(battle, rallied) == why_not_shoot(battle, rallied) == excuse
+    assert why_not_charge(battle, rallied) == "just rallied"
+
+
+@pytest.mark.parametrize(("system", "y"), [(OLD, 16), (EIGHTH, 14)])
+def test_only_in_the_old_world_does_a_musician_help_to_march(system, y):
+    battle = battle_of(system, [unit(20, 10, equipment=["musician"])])
+    mark(battle, "a1", Mark.WATCHED)
+    play(battle, Advance("a1", 0, 6), dice=(4, 4))
+    assert regiment(battle, "a1").front == near(20, y)
 
 
 @pytest.mark.parametrize(("system", "dice", "y"), [(OLD, (4, 4), 10), (EIGHTH, (4, 4, 3), 13)])
