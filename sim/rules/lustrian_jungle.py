@@ -280,7 +280,8 @@ class LustrianJungle(Rule):
         if query.terrain.kind != "jungle":
             return
         yield 0.04 * unit.skirmishing if self.exempt(unit) else -0.015
-        yield -0.03 * (not unit.skirmishing and unit.ranks > 2)  # Ranks count for less in a wood.
+        yield -0.08 * (not unit.skirmishing and unit.ranks > 2)  # Nobody is steadfast in a wood.
+        yield -0.1 * (unit.troop.mounted and not unit.troop.fly)  # Any charge out is dangerous.
         if type == SWARM:
             yield -0.9 / (unit.size * unit.troop.stats.w * (unit.troop.stats.t - 1 or 1))
         elif type == LOCUS:

@@ -7,6 +7,7 @@ from typing import Any
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.offers import Answer
+from sim.engine.parts import Terrain
 from sim.engine.queries.advice import Candidate, Goal, Goals, Hazards
 from sim.engine.table.drill import Manoeuvre
 from sim.engine.turns import last_round
@@ -17,14 +18,25 @@ from sim.systems.regiments.approach import reach
 from sim.systems.regiments.fights import engaged
 from sim.systems.regiments.harm import Hit
 from sim.systems.regiments.hooks import Footing, Pace
-from sim.systems.regiments.odds import chance_to_fell, chance_to_hit
+from sim.systems.regiments.odds import chance_of_shot
 from sim.systems.regiments.options import edition
-from sim.systems.regiments.travel import dangerous, peril
+from sim.systems.regiments.sight import wood_cover
+from sim.systems.regiments.travel import dangerous
 from sim.systems.regiments.units import Mark, Regiment, regiments
-from sim.systems.regiments.weighing import AVERAGE, clash, worth, wound_worth
+from sim.systems.regiments.weighing import (
+    AVERAGE,
+    clash,
+    daring,
+    dread,
+    share_lost,
+    worth,
+    wound_worth,
+)
 
 SIGHTED = 26.0
 """Enemies further off than this cannot matter next turn."""
+LANE = 14.0
+"""How far ahead of a regiment its friends keep out of its way."""
 
 
 def apart(a: Block, b: Block) -> float:
@@ -42,6 +54,27 @@ def goal_gap(goal: Goal, block: Block) -> float:
     return max(0.0, block.distance(goal.place.at) - radius - goal.reach)
 
 
+def in_lane(block: Block, other: Block) -> float:
+    """How squarely the other stands in a block's way: 1 right before it, down to 0."""
+    x, y = block.local(other.centre)
+    if not 0 < y < LANE:
+        return 0.0
+    room = block.width / 2 + other.reach(block.cos, -block.sin) + 1.5 - abs(x)
+    return max(0.0, min(1.0, room / 2)) * (1 - y / LANE)
+
+
+def needs_lane(unit: Regiment) -> bool:
+    return not unit.nimble and not unit.troop.missile and not unit.fleeing
+
+
+def _stands_in(block: Block, piece: Terrain) -> bool:
+    """Nearly whether it overlaps, at a fraction of the cost."""
+    far = block.distance(piece.at)
+    if far < piece.shape.heart or far > piece.shape.radius:
+        return far < piece.shape.heart
+    return piece.shape.holds(block.nearest(piece.at))
+
+
 class Outlook:
     """One unit's view of the field, which scores any place that it might end in."""
 
@@ -50,6 +83,11 @@ class Outlook:
         clock, block = battle.clock, unit.block
         self.turns_left = (last_round(battle) or 99) - clock.round
         self.answered = bool(self.turns_left) or clock.first == unit.side
+        self.caution = (0.4, 0.25, 0.6)[daring(battle, unit.side)] * dread(battle, unit)
+        # After its last move it charges no more, so there is nothing to close with.
+        self.urge = (2 + self.worth / 90) * bool(self.turns_left)
+        if unit.troop.fly:  # Quick and frail, it can wait for its chance.
+            self.urge /= 3
         self.enemies = regiments(battle, 1 - unit.side)
         self.friends = [f for f in regiments(battle, unit.side) if f.id != unit.id]
         self.goals = goals_of(battle, unit)
@@ -57,21 +95,25 @@ class Outlook:
         self.reach = reach(battle, unit, field.within(battle, unit))
         self._range = 23 if any(t.spells for t in unit.troops) else self.reach.longest
         self._clashes: dict[tuple[str, Face, bool], float] = {}
+        self._volleys: dict[tuple[str, int], float] = {}
         self.near = [
             (enemy, reach(battle, enemy, field.within(battle, enemy)), engaged(battle, enemy))
             for enemy in self.enemies
             if block.near(enemy.block, SIGHTED + unit.troop.fly)
         ]
-        self.quarry = max(self.enemies, key=self._appeal, default=None)
-        self.aim = self.quarry.block.centre if self.quarry else block.front
-        self.reason = f"to close with {self.quarry.name}" if self.quarry else ""
-        if self.goals:
-            self.aim, self.reason = self.goals[0].place.at, self.goals[0].reason
         self.line = [
             friend
             for friend in self.friends
             if not friend.nimble and not friend.fleeing and not unit.nimble
         ]
+        about = [f for f in self.friends if block.near(f.block, LANE + self.reach.base)]
+        self.lanes = [f.block for f in about if needs_lane(f) and not engaged(battle, f)]
+        self.crowd = [f.block for f in about if not f.nimble] if needs_lane(unit) else []
+        self.quarry = max(self.enemies, key=self._appeal, default=None)
+        self.aim = self.quarry.block.centre if self.quarry else block.front
+        self.reason = f"to close with {self.quarry.name}" if self.quarry else ""
+        if self.goals:
+            self.aim, self.reason = self.goals[0].place.at, self.goals[0].reason
         self.ground = [
             (
                 piece,
@@ -83,6 +125,26 @@ class Outlook:
             if not piece.traits.impassable
             and piece.shape.near(block.centre, 2 * self.reach.base + block.radius)
         ]
+        self.obstacles = [] if unit.troop.fly else list(self._obstacles())
+
+    def _obstacles(self) -> Iterator[tuple[Point, float]]:
+        """Circles to steer round: walls, friends ahead in the way, and ground that it hates."""
+        start = self.unit.block.centre
+        yield from ((wall.at, wall.shape.radius) for wall in field.walls(self.battle))
+        for friend in self.friends:
+            if engaged(self.battle, friend) and self._screens(friend.block, self.aim):
+                yield friend.block.centre, 0.7 * friend.block.radius
+        for piece, footing, _, _ in self.ground:
+            outside = (
+                min(math.dist(piece.at, end) for end in (start, self.aim)) > piece.shape.radius
+            )
+            if footing < -0.1 and outside and self.unit.troop.mounted:
+                yield piece.at, (piece.shape.heart + piece.shape.radius) / 2 - 1
+
+    def _screens(self, other: Block, aim: Point) -> bool:
+        block = self.unit.block
+        ahead = math.dist(other.centre, aim) < math.dist(block.centre, aim) - 1
+        return ahead and off_line(other.centre, block.centre, aim) < (block.width + other.width) / 2
 
     def _appeal(self, enemy: Regiment) -> float:
         face = enemy.block.face_to(self.unit.block.centre)
@@ -90,6 +152,8 @@ class Outlook:
         turn = abs(swerve(self.unit.facing, bearing_to(self.unit.front, enemy.block.centre)))
         elusive = enemy.fleeing or (enemy.nimble and not engaged(self.battle, enemy))
         far = apart(self.unit.block, enemy.block) + turn / 10 * (not self.unit.nimble)
+        if not self.unit.nimble:  # Units that all make for one enemy jam each other.
+            far += 5 * any(self._screens(friend.block, enemy.block.centre) for friend in self.line)
         far += elusive * (4 if self.unit.nimble else 30 if enemy.troop.fly else 12)
         return 0.15 * gain * (not self.unit.troop.missile) - 14 * far / max(4, self.reach.base)
 
@@ -98,20 +162,12 @@ class Outlook:
         battle, unit, piece = self.battle, self.unit, self.battle.terrain[id]
         if not dangerous(battle, unit, piece, pace, bool(unit.troop.fly)):
             return 0.0
-        test = peril(battle, unit, piece)
-        return (
-            len(test.fails(battle.models[unit.ensign]))
-            / 6
-            / (1 if test.slays else unit.troop.stats.w)
-        )
+        return share_lost(battle, unit, piece) * dread(battle, unit)
 
     def _round_about(self, block: Block) -> tuple[float, Point]:
         """Extra inches to the aim for whatever stands in the way, and where to head meanwhile."""
-        if self.unit.troop.fly:
-            return 0.0, self.aim
         start, far = block.centre, math.dist(block.centre, self.aim)
-        things = [(wall.at, wall.shape.radius) for wall in field.walls(self.battle)]
-        for centre, radius in things:
+        for centre, radius in self.obstacles:
             room = radius + block.width / 2 + 1
             to_it = math.dist(start, centre)
             if to_it < far - 1 and (miss := off_line(centre, start, self.aim)) < min(
@@ -126,7 +182,7 @@ class Outlook:
     def score(self, block: Block, moved: bool, marched: bool) -> float:
         unit, (delay, aim) = self.unit, self._round_about(block)
         astray = abs(swerve(block.facing, bearing_to(block.centre, aim)))
-        score, urge = 0.0, 2 + self.worth / 90
+        score, urge = 0.0, self.urge
         for goal in self.goals:
             score -= goal.worth * AVERAGE / 10 * (goal_gap(goal, block) + delay)
         for hazard in self.hazards:
@@ -143,10 +199,15 @@ class Outlook:
                 score -= urge * (max(0.0, far - self._stand_off) + delay)
             score -= urge * 0.06 * astray
         score += self._prospects(block, moved, marched)
+        if self.turns_left:  # Nobody passes through a friend.
+            for lane in self.lanes:
+                score -= 30 * in_lane(lane, block)
+            for other in self.crowd:
+                score -= 20 * in_lane(block, other)
         if self.line:  # A unit far from every neighbour has two open flanks.
             score -= 0.8 * max(0.0, min(apart(block, friend.block) for friend in self.line) - 5)
         for piece, footing, walking, marching in self.ground:
-            ends_in = block.distance(piece.at) < (piece.shape.heart + piece.shape.radius) / 2
+            ends_in = _stands_in(block, piece)
             score += self.worth * footing * ends_in
             if moved and (risk := marching if marched else walking):
                 passes = (
@@ -180,7 +241,8 @@ class Outlook:
                 x, y = theirs.local(block.centre)
                 if enemy.skirmishing or y + block.radius > abs(x) - theirs.width / 2:
                     loss = self._clash(enemy, block.face_to(theirs.front), False, False)
-                    threats.append(ranged.chance(far) * loss * (0.35 if enemy.nimble else 1))
+                    keen = 0.35 if enemy.troop.missile else 1  # It would rather shoot.
+                    threats.append(ranged.chance(far) * loss * keen)
             x, y = block.local(theirs.centre)
             if y + theirs.radius * 0.7 < abs(x) - block.width / 2 or y < 0:
                 continue
@@ -189,7 +251,7 @@ class Outlook:
                 chances.append(self.reach.chance(far) * gain * (0.7 if busy else 0.35))
             if not busy and (unit.troop.missile or any(t.spells for t in unit.troops)):
                 shots.append(self._shot(block, enemy, far, moved, marched))
-        return max(chances) + max(shots) - 0.35 * max(threats) - 0.1 * sum(threats)
+        return max(chances) + max(shots) - self.caution * (max(threats) + sum(threats) / 4)
 
     def _clash(self, enemy: Regiment, face: Face, charging: bool, busy: bool) -> float:
         if (key := (enemy.id, face, charging)) not in self._clashes:
@@ -217,8 +279,12 @@ class Outlook:
         shots = (
             unit.size if unit.skirmishing else min(unit.size, unit.abreast * rules.shooting_ranks)
         )
-        fell = chance_to_fell(rules, Hit(missile.strength or unit.troop.stats.s), enemy.troop)
-        return 2 * shots * chance_to_hit(need) * fell * wound_worth(self.battle, enemy)
+        if (key := (enemy.id, need)) not in self._volleys:
+            need += enemy.skirmishing - wood_cover(self.battle, enemy)
+            hit = Hit(missile.strength or unit.troop.stats.s)
+            fell = chance_of_shot(rules, need, hit, enemy.troop, missile.poisoned)
+            self._volleys[key] = fell * wound_worth(self.battle, enemy)
+        return 2 * shots * self._volleys[key]
 
     def why(self, end: Block) -> str:
         closer = self.unit.block.distance(self.aim) - end.distance(self.aim)
@@ -288,13 +354,17 @@ def best_moves(battle: Battle, decision: Decision[Any], unit: Regiment) -> Itera
 
 
 def marching_order(units: list[Regiment]) -> Regiment | None:
-    """The next unit to move. The line goes first, so that the rest can dress on it."""
+    """The next to move: any in a regiment's way, then the line, so that the rest dress on it."""
     fresh = [unit for unit in units if not unit.spent or unit.has(Mark.PAUSED)]
     fresh = [
         unit
         for unit in fresh
         if not (unit.nimble and unit.has(Mark.MOVED)) or unit.has(Mark.PAUSED)
     ]
-    return min(
-        fresh, key=lambda unit: (unit.nimble, unit.troop.mounted, -unit.points), default=None
-    )
+    lanes = [unit.block for unit in fresh if needs_lane(unit)]
+
+    def turn(unit: Regiment) -> tuple[int, ...]:
+        in_the_way = any(in_lane(lane, unit.block) > 0.2 for lane in lanes)
+        return not in_the_way, unit.nimble, unit.troop.mounted, -unit.points
+
+    return min(fresh, key=turn, default=None)

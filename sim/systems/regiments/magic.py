@@ -155,7 +155,7 @@ class Cast(Step):
             needed = value - tally.total
             choices = _dice_offers(min(6, winds.power), needed)
             prompt = f"How many dice for {title}? Two 6s bring a miscast"
-            number = await Decision(side, "power-dice", prompt, choices, about=needed)
+            number = await Decision(side, "power-dice", prompt, choices, about=self)
             winds = winds.but(power=winds.power - number)
         dice = await Handful(
             f"cast: {value} or more", number, side=side, reasons=tally.reasons, rules=tally.rules

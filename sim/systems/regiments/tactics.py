@@ -11,24 +11,31 @@ from sim.engine.queries.advice import Advice, Candidate, Prospects
 from sim.engine.turns import last_round
 from sim.geometry.blocks import Face, swerve
 from sim.geometry.plane import bearing_to
-from sim.systems.regiments import field
+from sim.systems.regiments import field, sorcery
 from sim.systems.regiments.approach import approach
 from sim.systems.regiments.charges import Declared, approaches
 from sim.systems.regiments.deploy import post, waiting
 from sim.systems.regiments.fights import engaged
-from sim.systems.regiments.flight import nearest_enemy
-from sim.systems.regiments.generalship import apart, best_moves, goal_gap, goals_of, marching_order
-from sim.systems.regiments.harm import Hit
+from sim.systems.regiments.flight import away_from, nearest_enemy
+from sim.systems.regiments.generalship import best_moves, goal_gap, goals_of, marching_order
 from sim.systems.regiments.hooks import Bonus, Pace
-from sim.systems.regiments.magic import BLESSINGS, Cast
-from sim.systems.regiments.nerve import chance_of
-from sim.systems.regiments.odds import chance_of_total, chance_to_fell
+from sim.systems.regiments.magic import Cast
+from sim.systems.regiments.nerve import chance_of, cold_blooded, to_rally
+from sim.systems.regiments.odds import chance_of_total
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.shooting import aims
-from sim.systems.regiments.travel import dangerous, peril
+from sim.systems.regiments.travel import dangerous
 from sim.systems.regiments.units import Regiment, regiment, regiments
 from sim.systems.regiments.victory import LONGEST, points
-from sim.systems.regiments.weighing import AVERAGE, clash, worth, wound_worth
+from sim.systems.regiments.weighing import (
+    AVERAGE,
+    clash,
+    daring,
+    dread,
+    share_lost,
+    worth,
+    wound_worth,
+)
 
 
 def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
@@ -49,9 +56,13 @@ def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
         case "react":
             yield from _reactions(battle, regiment(battle, about[0]), regiment(battle, about[1]))
         case "volley" | "spell":
-            yield from _shots(battle, decision, regiment(battle, about[0]))
-        case "power-dice" | "dispel":
-            yield from _dice(decision, about)
+            for id in about if decision.key == "spell" else about[:1]:
+                yield from _shots(battle, decision, regiment(battle, id))
+        case "power-dice":
+            for dice, gain in sorcery.gains(battle, about).items():
+                yield Candidate(Answer(str(dice)), gain / AVERAGE, "worth the risk of a miscast")
+        case "dispel":
+            yield from _dispels(decision, about)
         case "stubborn":
             yield Candidate(Answer("stubborn"), 0.6, "no risk of a rout")
             yield Candidate(Answer("test"), chance_of(about[0] - about[1]), "it will likely stand")
@@ -85,7 +96,7 @@ def _toll(battle: Battle, unit: Regiment, route: field.Route, pace: Pace) -> flo
     """The share of a unit that dangerous terrain would take."""
     flying = bool(unit.troop.fly) and pace == "charge"
     return sum(
-        len(peril(battle, unit, piece).fails(battle.models[unit.ensign])) / 6 / unit.troop.stats.w
+        share_lost(battle, unit, piece)
         for piece in field.trodden(battle, unit, route, flying)
         if dangerous(battle, unit, piece, pace, flying)
     )
@@ -111,11 +122,16 @@ def _charges(battle: Battle, unit: Regiment, model: str | None) -> Iterator[Cand
             )
             if not allies:  # Better than being charged.
                 gain += 0.5 * max(0.0, clash(battle, target, unit, Face.FRONT)) * (gain > -25)
-        gain -= 1.5 * _toll(battle, unit, way.route, "charge") * worth(battle, unit)
+        stake = worth(battle, unit) * dread(battle, unit)
+        gain -= 1.5 * _toll(battle, unit, way.route, "charge") * stake
+        if dare := daring(battle, unit.side):
+            gain += 0.2 * worth(battle, target) if dare > 0 else -0.08 * worth(battle, unit)
         for goal in goals:
             lost = min(6.0, goal_gap(goal, way.route[-1])) - min(6.0, goal_gap(goal, unit.block))
             gain -= goal.worth * AVERAGE / 10 * lost
         stumble = 8 + 0.06 * worth(battle, unit) + 10 * bool(unit.troop.missile)
+        if not unit.troop.missile and not goals and battle.clock.round == last_round(battle):
+            stumble = 0  # It has nothing better to do.
         score = odds * gain - (1 - odds) * stumble - 5 * bool(unit.troop.missile)
         yield Candidate(Answer(f"charge {target.id}", model), score / AVERAGE, why)
 
@@ -125,10 +141,15 @@ def _reactions(battle: Battle, unit: Regiment, charger: Regiment) -> Iterator[Ca
     loss = way.chance * clash(battle, charger, unit, way.face) if way else 0.0
     yield Candidate(Answer("hold"), -loss / AVERAGE, "to meet the charge")
     yield Candidate(Answer("shoot"), (5 - loss) / AVERAGE, "a free volley")
-    caught = way.reach.chance(way.distance + 6) if way else 0.0
-    rallies = chance_of(max(troop.stats.ld for troop in unit.troops))
-    edge = unit.block.margin(battle.scenario.table) < 9
-    risk = min(1.0, caught + 0.8 * (1 - rallies) + 0.1 + 0.5 * edge)
+    bearing, table = away_from(unit, charger), battle.scenario.table
+    start, lost = unit.block.centred(unit.block.centre, bearing), 0.0
+    for far, often in ((3.5, 0.28), (7, 0.44), (10.5, 0.28)):
+        gone = start.slid(bearing, far).margin(table) <= 0
+        lost += often * (1 if gone else way.reach.chance(way.distance + far) if way else 0)
+    rallies = chance_of(to_rally(battle, unit)[0], cold_blooded(battle, unit, "Rally"))
+    rough = _toll(battle, unit, [start, start.slid(bearing, 7)], "flee")
+    crowded = field.run(battle, start, bearing, 9, field.others(battle, unit.id, charger.id))[1]
+    risk = min(1.0, lost + 0.8 * (1 - rallies) + rough + 0.2 + 0.15 * bool(crowded))
     yield Candidate(
         Answer("flee"), -risk * worth(battle, unit) / AVERAGE, "it cannot win that fight"
     )
@@ -140,24 +161,17 @@ def _shots(battle: Battle, decision: Decision[Any], unit: Regiment) -> Iterator[
         yield Candidate(Answer(f"shoot {aim.target.id}", unit.ensign), value, "the best target")
     for offer in decision.open(unit.ensign):
         if isinstance(offer, Option) and isinstance(cast := offer.value, Cast):
-            target = regiment(battle, cast.target)
-            if cast.spell in BLESSINGS:
-                enemy = nearest_enemy(battle, target)
-                far = apart(target.block, enemy.block) if enemy else 99
-                value, why = worth(battle, target) / (4 + far), "the unit most in danger"
-            else:
-                fell = chance_to_fell(edition(battle), Hit(4, flaming=True), target.troop)
-                value, why = 5 * fell * wound_worth(battle, target), "the best target"
-            yield Candidate(Answer(offer.key, unit.ensign), value / AVERAGE, why)
+            value, why = sorcery.effect(battle, cast)
+            if edition(battle).power_dice:
+                value = max(sorcery.gains(battle, cast).values())
+            if value > 0.05:
+                yield Candidate(Answer(offer.key, unit.ensign), value / AVERAGE, why)
 
 
-def _dice(decision: Decision[Any], needed: int) -> Iterator[Candidate]:
-    casting = decision.key == "power-dice"
+def _dispels(decision: Decision[Any], needed: int) -> Iterator[Candidate]:
     for offer in decision.open():
         if isinstance(offer, Option) and (dice := offer.value):
-            miscast = 1 - (5 / 6) ** dice - dice / 6 * (5 / 6) ** (dice - 1)
-            score = chance_of_total(dice, max(3, needed)) - 2 * miscast * casting
-            yield Candidate(Answer(offer.key), score, "enough dice, and no more" if casting else "")
+            yield Candidate(Answer(offer.key), chance_of_total(dice, max(3, needed)))
 
 
 def _pursuit(battle: Battle, unit: Regiment, foe: Regiment) -> Iterator[Candidate]:
@@ -165,6 +179,10 @@ def _pursuit(battle: Battle, unit: Regiment, foe: Regiment) -> Iterator[Candidat
     bearing = bearing_to(unit.block.centre, foe.block.centre)
     toll = _toll(battle, unit, [unit.block, unit.block.slid(bearing, 7)], "pursue")
     yield Candidate(Answer("chase"), 0.4 * worth(battle, foe) / AVERAGE, "to give them no respite")
+    met = field.run(battle, unit.block, bearing, 9, field.others(battle, unit.id, foe.id))[1]
+    if isinstance(met, Regiment) and met.side != unit.side and not met.fleeing:
+        peril = -clash(battle, unit, met, met.block.face_to(unit.front))
+        yield Candidate(Answer("stay"), 0.8 * peril / AVERAGE, f"{met.name} would be in the way")
     yield Candidate(Answer("stay"), toll * worth(battle, unit) / AVERAGE, "the ground is dangerous")
     for goal in posts:
         yield Candidate(Answer("stay"), goal.worth / 2, goal.reason)
