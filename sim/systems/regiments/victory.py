@@ -43,7 +43,8 @@ def spoils(battle: Battle, models: list[Model]) -> Iterator[Modifier]:
         yield Modifier("the General", options(battle).general_points)
     if (fleeing or not living) and Special.BATTLE_STANDARD in troop.specials:
         yield Modifier("the battle standard", rules.battle_standard_points)
-    if Kit.STANDARD in troop.kit and regiment(battle, troop.id).has(Mark.COLOURS_LOST):
+    bled = len(living) < len(models)  # Before that, its regiment may not even have formed up.
+    if bled and Kit.STANDARD in troop.kit and regiment(battle, troop.id).has(Mark.COLOURS_LOST):
         yield Modifier("a standard", rules.standard_points)
 
 
