@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 GAMES = 100
 MOST_WORKERS = 8
+MOST_IDLE = 5
 REFRESH = 0.5
 """Seconds between one working-out of the findings and the next."""
 _TONES = {"fair": theme.GOOD, "unfair": theme.DANGER}
@@ -216,7 +217,11 @@ class PlaytestDialog(Dialog):
             column.text(f"Seed {failure.fixture.seed} crashed. {failure.error}", 12, theme.DANGER)
         if idle := [id for id, times, _ in self.found.rules if not times]:
             column.heading("Rules that have not acted")
-            column.text(", ".join(idle), 12.5, theme.MUTED)
+            for id in idle[:MOST_IDLE]:
+                column.text(self._batch.scenario.clauses.get(id, id), 12.5, theme.MUTED)
+                column.take(3)
+            if more := len(idle[MOST_IDLE:]):
+                column.text(f"The report lists {more} more.", 12.5)
 
 
 def _write_report(path: Path, test: Playtest) -> None:

@@ -85,6 +85,8 @@ class Club:
 
         def draw(ui: Ui, rect: Rect) -> None:
             ui.hit(Hit(rect, "card"))
+            if not self.screen.wide:  # Or the log would show at its corners.
+                ui.surface.fill(theme.PANEL, (rect.topleft, (rect.w, rect.h // 2)))
             ui.column(card).card(fill, edge)
 
         if self.pad.die or self.screen.wide:  # A tip over the table has moving corners.
