@@ -39,7 +39,8 @@ def why_not_fire(model: Model, weapon: Weapon) -> str:
     shots = model.count(Mark.SHOTS)
     if shots >= weapon.actions or (shots and not model.has(weapon.name)):
         return "has shot"
-    if model.has(Mark.CHARGED, Mark.FOUGHT) and not weapon.has(Keyword.ASSAULT):
+    busy = model.has(Mark.CHARGED) or (model.has(Mark.FOUGHT) and not weapon.has(Keyword.PISTOL))
+    if busy and not weapon.has(Keyword.ASSAULT):
         return "not after a charge or a fight"
     if model.has(Mark.MOVED, Mark.DASHED) and soldier(model).weighed_down_by(weapon):
         return "too heavy to move and fire"

@@ -182,6 +182,12 @@ def test_only_an_assault_weapon_allows_a_charge_as_well():
     assert "fight b1" in offered(game)
 
 
+def test_a_pistol_can_fight_and_then_shoot():
+    game = duel(1, "pistol", "rifle", others=[man(10, 14)])
+    do(game, "fight b1", dice=(*HIT, 6, 6))
+    assert [key for key in offered(game) if key.startswith("shoot")] == ["shoot b2 pistol"]
+
+
 def test_a_burst_stays_within_six_inches_and_then_reloads():
     others = [man(16 + BASE, 11 + BASE), man(4 - BASE - JUST, 11 + BASE)]
     game = duel(6, "machine gun", us={"abilities": ["strong"]}, others=others)
