@@ -161,7 +161,7 @@ class Block:
             for x, y in ((block.sin, block.cos), (block.cos, -block.sin))
         ]
 
-    # Arcs, divided by lines at 45° from the corners
+    # Arcs, which meet along diagonals drawn out from each corner
 
     def face_to(self, point: Point) -> Face:
         x, y = self.local(point)

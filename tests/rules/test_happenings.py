@@ -203,7 +203,7 @@ def test_33_a_well_keeps_a_model_out_of_reach_until_it_climbs_out():
 
 
 @pytest.mark.parametrize(("die", "result"), [("3", "standing"), ("4", "casualty")])
-def test_34_takes_the_model_nearest_the_largest_swamp(die, result):
+def test_34_takes_whoever_is_closest_to_the_biggest_swamp(die, result):
     battle = wild([man(5, 5), man(8, 20)], terrain=[piece("pool", "swamp", [2, 2, 4, 4]), SWAMP])
     happen(battle, 34, die)
     assert state(battle, "a2") == result

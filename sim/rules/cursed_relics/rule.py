@@ -62,7 +62,7 @@ class CursedRelics(Options):
         carrying.GUARDED: 'It cannot while it is in melee, or while a standing enemy is within 1" '
         "of the relic.",
         carrying.BURDEN: "A carrier can only Move, Dash and Retreat.",
-        carrying.DROP: "A carrier that goes Down or Out of Action drops the relic, and its owner "
+        carrying.DROP: "A carrier that is felled, Down or for good, drops the relic, and its owner "
         "places it in base contact.",
         carrying.REDEPLOY: "A carrier that is redeployed leaves the relic behind.",
         carrying.SET_DOWN: "A carrier may set its relic down as its activation ends.",

@@ -1,4 +1,4 @@
-"""Victory points: at the end of each turn, and at the end of the game."""
+"""Victory points: after each turn, and when the game ends."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

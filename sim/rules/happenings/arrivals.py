@@ -91,7 +91,7 @@ async def pack_arrives(omen: Omen, edges: Sequence[str]) -> None:
         pass
     kind, more = next((kind, more) for most, kind, more in _PACKS if roll <= most)
     number = await Roll("how many", sides=3) + more
-    await _announce(omen, edges, kind, number, count(number, kind))
+    await _announce(omen, edges, kind, number, count(number, kind) if number > 1 else f"a {kind}")
 
 
 async def champion_arrives(omen: Omen, edges: Sequence[str]) -> None:

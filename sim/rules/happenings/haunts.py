@@ -1,4 +1,4 @@
-"""Happenings that settle on a piece of terrain. A mark on a piece moves with it."""
+"""Happenings that settle on a piece of terrain. The piece takes its marks along."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

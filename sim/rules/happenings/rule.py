@@ -55,7 +55,7 @@ class Happenings(Options):
     id: ClassVar[str] = "happenings"
     title: ClassVar[str] = "Random Happenings"
     clauses: ClassVar[Mapping[str, str]] = {
-        ROLL: "At the start of each player's turn a D6 is rolled. On a 1 something happens, from "
+        ROLL: "As either player's turn begins, a D6 is rolled. On a 1 something happens, from "
         "a chart of beasts, weather and traps.",
         REPEAT: "The wood is tainted, so the rolls go on after the first happening.",
         CREATURES: "Creatures are placed by the player whose turn it is. They act just before "

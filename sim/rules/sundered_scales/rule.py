@@ -64,8 +64,8 @@ class SunderedScales(Options):
         "than the round.",
         gnarloaks.FALL: "Everyone on its platforms and bridges then falls, with three impact "
         "dice, and those bridges are gone.",
-        gnarloaks.LASH: 'A roll-off winner puts a token within 6" of the tree. Each fighter within '
-        '6" of that takes D6 damage.',
+        gnarloaks.LASH: 'A roll-off winner puts a token within 6" of the tree. Anyone up to 6" '
+        "from the token takes D6 damage.",
         _CITED["tokens"]: "No objective, treasure or token lies on a rope bridge.",
         bridges.CUT: 'Within 1" of a bridge and not on it, an action rolls three dice for 6s. A '
         "monster, or a melee weapon of Strength 5, adds 1.",

@@ -40,7 +40,7 @@ class Mordheim(Options):
         "and those who flee try to rally.",
         "In Movement, charges come first and reach twice a model's Movement. Others walk, or run "
         'twice as far if no enemy was within 8" and give up their shot.',
-        "In Shooting each model fires once, at the nearest enemy unless another is easier to hit.",
+        "In Shooting each model fires once, at its closest enemy or at any easier mark.",
         "In Combat both sides fight: chargers first, then by Initiative. A model that loses its "
         "last wound is knocked down, stunned or put out of action.",
     )

@@ -90,7 +90,7 @@ class Approach:
 
 
 def struck_face(unit: Regiment, target: Regiment) -> Face:
-    """The target's arc that holds most of the charger's front rank."""
+    """The side of the target before which most of the leading models stand."""
     rank = (unit.block.place(*spot) for spot in unit.spots[: unit.abreast])
     tally = Counter(map(target.block.face_to, rank))
     return max(Face, key=lambda face: tally[face])

@@ -13,7 +13,7 @@ class Options(System):
     edition: ClassVar[Edition]
 
     rounds: int = option(6, "How many rounds the battle lasts", least=1, most=100)
-    random_length: bool = option(False, "From round 5, stop when D6 plus the round reaches 10")
+    random_length: bool = option(False, "After round 5 or later, 10+ on D6 plus the round ends it")
     no_mans_land: Inches = option(24.0, "The ground between the deployment zones", least=2)
     general_range: Inches = option(12.0, "How far the General lends his Leadership", least=0)
     march_block: Inches = option(8.0, "An enemy this near forces a test to march", least=0)

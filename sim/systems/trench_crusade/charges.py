@@ -144,7 +144,7 @@ def cost_to_engage(battle: Battle, model: Model, target: Model, path: Path) -> f
 
 
 def _intercepted(battle: Battle, model: Model, target: Model, path: Path) -> bool:
-    """Whether a route comes within 1" of another enemy before it does of its target."""
+    """Whether a route would engage some other enemy before its target."""
     way = first_part(path, max(_engages(battle, model, target, path) - 1e-3, EPS))
     limit = MELEE + model.footprint.half_width
     for enemy in battle.enemies(model.side):

@@ -38,7 +38,7 @@ class ActivationEnded(Moment):
 
 @dataclass(frozen=True)
 class Felled(Moment):
-    """A model has gone Down or Out of Action. The markers that it carried lie under it."""
+    """A model is felled, Down or for good. The markers that it carried lie under it."""
 
     model: str
     dropped: tuple[str, ...]

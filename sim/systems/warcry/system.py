@@ -57,7 +57,7 @@ class Warcry(Options):
         "fighter that is attacked at the edge of a platform falls on a 1.",
         "An attack hits on 3+, 4+ or 5+ as Strength is above, level with or below Toughness, and "
         "a 6 is critical. Cover and high ground add 1 to Toughness.",
-        'In Ley Lines the side with more fighters within 3" takes an objective, and each active '
+        'In Ley Lines an objective goes to the greater number within 3", and each active '
         "one scores a point a round. The side without the initiative may activate another.",
     )
 

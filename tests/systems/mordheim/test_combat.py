@@ -132,7 +132,7 @@ def test_the_fallen_are_finished():
     assert strike("", theirs={"marks": ["stunned"]}) == "casualty"
 
 
-def test_one_attacker_cannot_both_fell_and_finish():
+def test_finishing_the_fallen_takes_a_second_attacker():
     assert strike("4 4 4 4 1 1", ours={"a": 2}) == "knocked-down"
 
 

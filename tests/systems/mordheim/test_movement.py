@@ -120,7 +120,7 @@ def test_a_6_always_fails_a_characteristic_test():
     assert not engaged(battle, battle.models["a1"])
 
 
-def test_an_enemy_within_2_of_the_route_may_intercept():
+def test_intercepting_reaches_2_inches_from_the_route():
     battle = skirmish([man(10, 10)], [man(18, 10), man(14, 13)])
     play(battle, Charge("a1", "b1"), answers=["intercept b2"])
     assert [foe.id for foe in opponents(battle, battle.models["a1"])] == ["b2"]

@@ -218,7 +218,7 @@ def test_singles_take_the_initiative_and_wild_dice_can_seize_it():
     assert (hand(battle, 0), hand(battle, 1)) == (Hand(((3, 6),), id="0"), Hand(((3, 5),), id="1"))
 
 
-def test_a_set_takes_one_wild_die_and_only_a_new_tie_rolls_off():
+def test_a_set_takes_one_wild_die_and_an_old_tie_is_not_rolled_again():
     battle = duel().battle
     battle.note("", Hand(wild=1, id="0"))
     game = play(battle, RollInitiative(), dice=(*[1, 2, 3, 4, 6, 6] * 2, 5, 2))
