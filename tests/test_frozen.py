@@ -40,6 +40,10 @@ def test_only_additions_keep_a_promise():
     assert lost(limits={"a": [1, 6]}) == lost(limits={"a": [0, 5]}) == ["it has narrowed `a`"]
 
 
+def test_no_bundled_rule_takes_an_id_that_is_kept_for_designers():
+    assert [id for id in catalogue.rules() if id.startswith("my-")] == []
+
+
 def test_todays_formats_have_their_samples():
     assert {path.name for path in SAMPLES.iterdir()} >= set(GAMES)
 

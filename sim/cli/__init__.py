@@ -19,7 +19,7 @@ from sim.cli import (
     playtest,
     window,
 )
-from sim.engine.errors import BadInput
+from sim.engine.errors import BadInput, Refused
 
 app = typer.Typer(
     help="A battlefield simulator for miniatures wargames, on ground that moves.",
@@ -44,7 +44,7 @@ def main() -> None:
             app(prog_name="birnam")
         finally:
             sys.stdout.flush()  # Here, where a full disk can still be told of.
-    except BadInput as error:
+    except (BadInput, Refused) as error:
         _refuse(error)
     except Exception as error:
         from sim.files.own_rules import blame

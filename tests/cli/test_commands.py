@@ -16,7 +16,10 @@ from tests.tables import ROOT, birnam, birnam_json, in_process
 
 
 def test_list_names_scenarios_rosters_and_rules():
-    ids = {kind: [entry["id"] for entry in found] for kind, found in birnam_json("list").items()}
+    ids = {
+        kind: [entry["id"] for entry in found]
+        for kind, found in json.loads(in_process("list", "--json").stdout).items()
+    }
     assert "tainted-copse" in ids["scenarios"]
     assert "undead" in ids["rosters"]
     assert "living-forest" in ids["rules"]
@@ -58,7 +61,8 @@ def test_playtest_counts_add_up_for_any_number_of_jobs():
 
 
 def test_check_reads_a_roster():
-    assert birnam_json("check", "undead").items() >= {"kind": "roster", "models": 15}.items()
+    facts = json.loads(in_process("check", "undead", "--json").stdout)
+    assert facts.items() >= {"kind": "roster", "models": 15}.items()
 
 
 @pytest.mark.parametrize(
@@ -75,6 +79,7 @@ def test_check_reads_a_roster():
         ("terrain mine.toml --save mine.toml", "already uses that file"),
         ("check undead --set name=Bones", "undead is a roster"),
         ("terrain scenario-save", "it is a save"),
+        ("new copy.toml --from laying-save", "Finish laying the terrain"),
         ("play companion-save", "Use `birnam companion`"),
         ("new copy.toml --from mine.toml --set table=4", "table: 4 is not a pair"),
         ("run ~nobody-at-all/game", "no such file"),
@@ -89,6 +94,8 @@ def test_bad_input_exits_with_2_and_no_traceback(arguments, said, tmp_path, monk
     game = open_game("mine.toml").game
     write_save(tmp_path / "scenario-save", game, ("human", "human"))
     write_save(tmp_path / "companion-save", game, ("companion", "companion"))
+    laying = open_game("mine.toml", settings=["layout=players"]).game
+    write_save(tmp_path / "laying-save", laying, ("human", "human"))
     done = in_process(*arguments.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
@@ -123,6 +130,7 @@ def test_an_old_console_chokes_on_no_name_and_spoils_no_file(encoding, tmp_path)
     assert roster["warriors"][0]["name"] == "Зоя"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a closed pipe gives another error there")
 def test_a_reader_that_stops_early_gets_no_traceback():
     reading, writing = os.pipe()
     os.close(reading)
