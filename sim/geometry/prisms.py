@@ -54,12 +54,6 @@ class Prism:
         """The centre and radius of a circle that holds it."""
         return *self.outline.centroid, self.outline.radius
 
-    @cached_property
-    def _edges(self) -> list[list[float]]:
-        # Parts have few corners, and plain floats beat NumPy on so few.
-        edges: list[list[float]] = self.outline.edges.tolist()
-        return edges
-
     def has(self, *types: str) -> bool:
         return not self._types.isdisjoint(types)
 
@@ -78,8 +72,9 @@ class Prism:
     def gap(self, x: float, y: float) -> float:
         """From a point to its outline, seen from above; 0 inside."""
         least, inside = math.inf, False
-        before = self._edges[-1]
-        for edge in self._edges:
+        sides = self.outline.sides
+        before = sides[-1]
+        for edge in sides:
             ex, ey, ux, uy, length = before
             px, py = x - ex, y - ey
             run, aside = px * ux + py * uy, py * ux - px * uy

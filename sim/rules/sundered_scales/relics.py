@@ -6,26 +6,30 @@ from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.dice import Roll
 from sim.engine.offers import Option
+from sim.engine.parts import Model
 from sim.engine.queries.advice import Goal, Goals
 from sim.engine.words import count
 from sim.rules.sundered_scales.options import options
+from sim.systems.warcry import options as core
 from sim.systems.warcry.abilities import healing
 from sim.systems.warcry.fighters import Runemark, fighter, side_of
 from sim.systems.warcry.harm import hurt
 from sim.systems.warcry.hooks import DOUBLE, Abilities, Ability, Prize, Use
 from sim.systems.warcry.measuring import parts_with, parts_within
+from sim.systems.warcry.stakes import harm_worth
 from sim.systems.warcry.state import Hand, hand, set_name
 
 RANSACK, INFUSE = "trove.ransack", "idol.infuse"
 TROVE, IDOL = "trove", "idol"
+WILD_DIE = 0.3
+"""What one is worth to the computer, in average fighters."""
 
 
 def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
     model, tuned = query.model, options(battle)
     if parts_within(battle, model, tuned.reach, TROVE):
         about = f"1–2 it takes D3 damage, 3–4 it heals {tuned.trove_heals}, 5–6 you gain a wild die"
-        gain = 0.1 + healing(model, tuned.trove_heals) / 3 - 0.3 * (model.wounds <= 3)
-        yield Ability("Ransack", DOUBLE, about, _ransack, worth=lambda _: gain)
+        yield Ability("Ransack", DOUBLE, about, _ransack, worth=lambda _: _spoils(battle, model))
     if parts_within(battle, model, tuned.reach, IDOL):
         sets = hand(battle, side_of(model)).sets
         need = tuned.infuse_on - fighter(model).has(Runemark.PRIEST, Runemark.MYSTIC)
@@ -39,12 +43,19 @@ def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
         )
 
 
+def _spoils(battle: Battle, model: Model) -> float:
+    """A third each: a trap, a balm, and a wild die, which needs a round to come."""
+    trap = harm_worth(battle, model, 2, max(0, 4 - model.wounds) / 3)
+    wild = WILD_DIE * (battle.clock.round < core.options(battle).rounds)
+    return (healing(model, options(battle).trove_heals) + wild - trap) / 3
+
+
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
     model, tuned = query.model, options(battle)
     if hand(battle, side_of(model)).sets:
         for _, part in parts_with(battle, TROVE):
             if part.outline.near(model.at, 8):
-                worth = 0.16 + healing(model, tuned.trove_heals) / 2
+                worth = 1.5 * _spoils(battle, model)
                 yield Prize(part.footprint, worth, "to ransack a trove", tuned.reach, part.bottom)
 
 

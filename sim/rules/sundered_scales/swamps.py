@@ -16,7 +16,7 @@ from sim.engine.table.tremors import Tremor
 from sim.engine.words import listed
 from sim.geometry.prisms import DEADLY, Prism
 from sim.rules.sundered_scales.options import options
-from sim.systems.warcry.fighters import Mark, Runemark, fighter, side_of
+from sim.systems.warcry.fighters import Runemark, fighter, side_of
 from sim.systems.warcry.harm import hurt
 from sim.systems.warcry.hooks import (
     DOUBLE,
@@ -103,10 +103,16 @@ def _edge(battle: Battle, side: int, pylon: Terrain) -> float:
     for pool in pools_of(battle, pylon):
         shape = pool.shape
         for model in battle.on_table():
-            far = math.dist(model.at, pool.at)
-            if far < shape.radius + 3 and not model.z and not fighter(model).has(Runemark.FLY):
-                harm = 0.25 if far < shape.radius and shape.holds(model.at) else 0.07
-                gain += harm * (-1 if model.side == side else 1) * (1 - 0.3 * model.has(Mark.DONE))
+            gap = math.dist(model.at, pool.at) - shape.radius
+            if gap > 8 or model.z or fighter(model).has(Runemark.FLY):
+                continue
+            ours = model.side == side
+            if gap < 0 and shape.holds(model.at):
+                gain += -0.3 if ours else 0.3
+            elif not ours and gap < 1.5 * fighter(model).move:
+                gain += 0.08  # It must go round, or pay to cross.
+            elif gap < 1:
+                gain -= 0.04
     return gain
 
 
@@ -152,7 +158,9 @@ def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
         for pylon, part in parts_with(battle, PANEL):
             near = part.outline.near(model.at, 2 * fighter(model).move + reach)
             if near and (gain := _gain(battle, side, pylon, 2)) > 0.03:
-                yield Prize(part.footprint, 0.25 + gain, "to work the pylon", reach, part.bottom)
+                yield Prize(
+                    part.footprint, 0.3 + 2 * gain, "to work the pylon", reach, part.bottom, True
+                )
 
 
 async def _decipher(pylon: Terrain, cautious: bool, battle: Battle, use: Use) -> None:

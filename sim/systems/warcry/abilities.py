@@ -180,6 +180,10 @@ def _gaze_ability(battle: Battle, model: Model) -> Ability:
     )
 
 
+def abilities_of(battle: Battle, model: Model) -> list[Ability]:
+    return battle.about(model, "abilities", lambda: battle.gather(Abilities(model)))
+
+
 def payers(battle: Battle, model: Model, ability: Ability) -> Sequence[int]:
     """The sets that could pay, counting from 1, with the natural choice first."""
     sets = hand(battle, side_of(model)).sets
@@ -195,7 +199,7 @@ def ability_offers(battle: Battle, model: Model) -> Iterator[Offer[Step]]:
     sets = hand(battle, side_of(model)).sets
     if not any(size > 1 for size, _ in sets):
         return
-    for ability in battle.gather(Abilities(model)):
+    for ability in abilities_of(battle, model):
         if not (able := payers(battle, model, ability)):
             continue
         if ability.barred:

@@ -24,7 +24,7 @@ from sim.systems.warcry.stats import Strike, strike
 def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
     decision = query.decision
     if decision.key in ("activate", "act", "slip"):
-        yield from tactics.activate(battle, decision)
+        yield from tactics.activate(battle, decision, min(query.most, 2))
     elif isinstance(decision.about, Landings):
         yield from _landings(battle, decision.about)
     elif decision.key in _JUDGES:
@@ -145,4 +145,5 @@ _JUDGES = {
     "pick-up": lambda battle, decision, offer: (float(not offer.passes), "it wins the mission"),
     "take-sides": _usual("to deploy second"),
     "form-groups": _usual("as the roster has them"),
+    "regroup": _usual("as the roster has them"),
 }

@@ -1,7 +1,7 @@
-"""Attacker and defender, battle groups, and bringing each group onto the table."""
+"""Bringing each battle group onto the table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,6 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.dice import roll_off
 from sim.engine.moments import KeepClear, Moved
 from sim.engine.offers import Offer, Option, Place
 from sim.engine.parts import RESERVE, Model
@@ -18,7 +17,7 @@ from sim.engine.queries.display import Zone, Zones
 from sim.engine.saved import saved
 from sim.engine.table.climbing import course_for, stood
 from sim.engine.table.heights import surfaces
-from sim.engine.words import inches, listed
+from sim.engine.words import inches
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS, Floats, Point, off_line
 from sim.geometry.room import without
@@ -123,9 +122,7 @@ def _draw_up(battle: Battle, models: Sequence[Model], spot: Post) -> list[Model]
         # Along an edge, they split between its two halves.
         share = 0.5 if len(models) == 1 else (0.25, 0.75)[n % 2]
         x, y = np.add(spot.ends[0], np.subtract(spot.ends[1], spot.ends[0]) * share).tolist()
-        front = (x, y) + (middle - home) / max(
-            float(np.hypot(*(middle - home))), 1
-        ) * spot.reach * 0.7
+        front = (x, y) + (middle - home) / max(float(np.hypot(*(middle - home))), 1) * spot.reach
         for reach, step in (
             (spot.reach, 0.35),
             (max(battle.scenario.table), max(battle.scenario.table) / 60),
@@ -139,57 +136,6 @@ def _draw_up(battle: Battle, models: Sequence[Model], spot: Post) -> list[Model]
                 trial.note("", found)
                 break
     return placed
-
-
-@saved("warcry.take-sides")
-class TakeSides(Step):
-    async def run(self, battle: Battle) -> None:
-        winner = await roll_off("attacker or defender")
-        offers = [
-            Option("defend", "Defend", 1 - winner, hint="deploy second", passes=True),
-            Option("attack", "Attack", winner, hint="deploy first"),
-        ]
-        attacker = await Decision(
-            winner, "take-sides", "You win the roll-off: choose a role", offers
-        )
-        name = battle.scenario.side_name
-        text = f"{name(winner)} choose to {'attack' if attacker == winner else 'defend'}."
-        battle.record("sides", text, Standings(attacker, attacker), side=winner)
-        battle.then(FormGroups(1 - attacker), FormGroups(attacker))
-        battle.then(*(Arrive(side, group) for group in Group for side in (attacker, 1 - attacker)))
-
-
-@saved("warcry.form-groups")
-class FormGroups(Step):
-    """The roster makes the three groups. The player says which of them comes late."""
-
-    side: int
-
-    async def run(self, battle: Battle) -> None:
-        late = max(Group, key=lambda group: post(battle, self.side, group).round)
-
-        def names(group: Group) -> str:
-            return listed([model.name for model in members(battle, self.side, group)])
-
-        offers = [
-            Option(
-                group.lower(),
-                f"Hold back the {group}",
-                group,
-                hint=names(group) or "nobody",
-                passes=group == late,
-            )
-            for group in Group
-        ]
-        prompt = f"Which battle group arrives late? The {late} is {names(late) or 'empty'}"
-        chosen = await Decision(self.side, "form-groups", prompt, offers)
-        text = f"{battle.scenario.side_name(self.side)} hold back {names(chosen) or 'nobody'}."
-        swapped = [
-            model.but(profile=replace(fighter(model), group=new))
-            for old, new in ((late, chosen), (chosen, late))
-            for model in members(battle, self.side, old)
-        ]
-        battle.record("groups", text, *swapped, side=self.side)
 
 
 @saved("warcry.reserves")

@@ -93,6 +93,8 @@ class Prize(Goal):
     """A goal that is `z` inches up."""
 
     z: float = 0.0
+    fixed: bool = False
+    """It stays put, so it pays to chart the ways to it."""
 
 
 @dataclass(frozen=True)

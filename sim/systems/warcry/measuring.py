@@ -49,7 +49,7 @@ def near(model: Model, distance: float, others: Iterable[Model]) -> list[Model]:
 
 
 def foes(battle: Battle, model: Model) -> list[Model]:
-    return near(model, ENGAGED, battle.enemies(model.side))
+    return battle.about(model, "foes", lambda: near(model, ENGAGED, battle.enemies(model.side)))
 
 
 def from_point(model: Model, at: Point, z: float) -> float:

@@ -1,4 +1,4 @@
-"""The worth of places to one fighter, many at once. Points here are complex: x + yj."""
+"""The worth of places to one fighter, many at once."""
 
 import math
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
 from sim.engine.queries.advice import Goal, Goals, Hazards
+from sim.engine.table.climbing import works
+from sim.geometry.approaches import Points, chart
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS, Floats
 from sim.systems.warcry import stats
@@ -21,8 +23,6 @@ from sim.systems.warcry.measuring import ENGAGED, HIGH_GROUND, near
 from sim.systems.warcry.options import options
 from sim.systems.warcry.stakes import rough_worth
 from sim.systems.warcry.state import carried
-
-Points = NDArray[np.complex128]
 
 CAUTION = 0.45
 """How much of the harm that enemies could do at a spot is expected to come."""
@@ -40,6 +40,7 @@ class Target(NamedTuple):
     reach: float
     worth: float
     reason: str
+    detours: NDArray[np.float32] | None
 
 
 class Outlook:
@@ -60,6 +61,7 @@ class Outlook:
             enemy for gap, enemy in gaps if gap - self.pace - 1 <= max(range_, _menace(enemy))
         ]
         """Those that it could strike, or be struck by, after a move."""
+        self._chart = chart(works(battle), battle.scenario.table, _size(self.radius))
         goals = [goal for goal in battle.gather(Goals(model)) if goal.worth > 0]
         if gaps and not carried(battle, model):
             quarry = min(gaps, key=lambda pair: round(pair[0], 9))[1]
@@ -77,29 +79,28 @@ class Outlook:
             at = at if place.corners.holds(at) else place.corners.nearest(at)
         else:
             at = place.at
-        z = goal.z if isinstance(goal, Prize) else 0.0
-        return Target(complex(*at), z, goal.reach + place.padding, goal.worth, goal.reason)
+        z, fixed = (goal.z, goal.fixed) if isinstance(goal, Prize) else (0.0, False)
+        detours = self._chart.detours(place, z, goal.reach) if fixed and not self.flies else None
+        reach = goal.reach + place.padding
+        return Target(complex(*at), z, reach, goal.worth, goal.reason, detours)
 
     def to_go(self, points: Points, heights: Floats) -> Floats:
         """Inches of moving from each spot (columns) to each goal (rows)."""
-        # One that is up high may also be in reach from the floor, with half an inch to allow
-        # for whatever holds it up.
-        z, reach, below = np.array(
-            [
-                (g.z, g.reach, math.sqrt(g.reach**2 - g.z**2) - 0.5 if g.z < g.reach else -1e3)
-                for g in self.goals
-            ]
-        ).T[:, :, None]
-        level = np.abs(points - np.array([[goal.at] for goal in self.goals])) - self.radius
+        at, z, reach = np.array([goal[:3] for goal in self.goals]).T[:, :, None]
+        level = np.abs(points - at) - self.radius
         np.maximum(level, 0, out=level)
-        rise = z - heights
-        left = np.sqrt(level * level + rise * rise) - reach
-        if self.flies:
-            return np.asarray(np.maximum(left, 0))
-        # A climb starts at the platform's edge, which is nearer in than the goal's reach.
-        climbs = (rise > 0) & (z >= HIGH_GROUND)
-        way = level - np.maximum(np.where(climbs, 0.45 * reach - rise, reach), below)
-        return np.asarray(np.maximum(left, way) * (left > 0))
+        rise = z.real - heights
+        left: Floats = np.sqrt(level * level + rise * rise) - reach.real
+        outside = left > 0
+        if not self.flies:
+            cells = self._chart.cells(points, heights)
+            for row, goal in enumerate(self.goals):
+                if goal.detours is not None:
+                    left[row] += goal.detours.take(cells, mode="clip")
+                elif goal.z:
+                    left[row] += 0.7 * np.maximum(rise[row], 0)
+        left *= outside
+        return left
 
     def pull(self, left: Floats, moves: int) -> Floats:
         """The worth of each goal at each spot, given `to_go` and so many moves to come."""
@@ -169,6 +170,11 @@ class Outlook:
                 # Ground that only weakens matters most where there will be blows.
                 harm += hazard.worth * inside * (0.3 + 0.7 * exposed if hazard.reach < 0 else 1)
         return harm
+
+
+def _size(radius: float) -> float:
+    """Bases of much the same size share one chart, which is that of the largest."""
+    return max(0.65, math.ceil(radius * 5) / 5 * (radius > 0.65))
 
 
 def _menace(enemy: Model) -> float:

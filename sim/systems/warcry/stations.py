@@ -2,71 +2,31 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
-import shapely
 
 from sim.engine.queries.advice import Candidate
 from sim.engine.table.climbing import Scramble, stood
+from sim.geometry.approaches import chart, columns
 from sim.geometry.climbs import Route
-from sim.geometry.courses import Course, Works
-from sim.geometry.plane import EPS, Floats, Size
+from sim.geometry.plane import EPS
 from sim.geometry.prisms import Spot
+from sim.systems.warcry.fighters import MELEE_RANGE
 from sim.systems.warcry.measuring import ENGAGED, HIGH_GROUND
-from sim.systems.warcry.outlook import Outlook, Points, Prospect
-from sim.systems.warcry.stakes import best_attack
+from sim.systems.warcry.moves import peril_on
+from sim.systems.warcry.outlook import Outlook, Prospect
+from sim.systems.warcry.stakes import best_attack, harm_worth
 
 SEARCHES = 4
 """The most spots out of plain view to which a route is sought, for one offer."""
-RISK = 0.1
-"""What a long jump or deadly ground is taken to cost."""
 _COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 _EIGHT = _COMPASS[::2].copy()
+_ROUND = np.exp(1j * np.radians([0, 25, -25, 55, -55, 90, -90, 135, -135, 180]))
+"""Turns about an enemy, from its nearest side."""
 _FAN = np.concatenate((_COMPASS, 0.7 * _COMPASS, 0.35 * _EIGHT))
-
-
-@lru_cache(maxsize=48)
-def _perches(works: Works, table: Size, radius: float) -> tuple[Points, Floats]:
-    """Spots to stand on round each platform, at its rim and a little way in."""
-    empty = Course(table, radius, works)
-    spots = [
-        (x, y, deck.top)
-        for deck in works.prisms
-        if deck.platform
-        for inset, step in ((0.05, 0.8), (0.65, 1.2))
-        for x, y in shapely.get_coordinates(
-            deck.outline.polygon.buffer(-inset, join_style="mitre").segmentize(step)
-        )
-        .round(6)
-        .tolist()
-    ]
-    return _columns([spot for spot in dict.fromkeys(spots) if empty.footing(spot).stands])
-
-
-@lru_cache(maxsize=48)
-def _lips(works: Works, table: Size, radius: float) -> tuple[Points, Floats]:
-    """Spots to hang at beside each platform, at the top of a safe climb."""
-    empty = Course(table, radius, works)
-    spots = [
-        (x, y, deck.top)
-        for deck in works.prisms
-        if deck.platform
-        for x, y in shapely.get_coordinates(
-            deck.outline.polygon.buffer(radius * 1.03 + 0.01, quad_segs=3).segmentize(0.4)
-        )
-        .round(6)
-        .tolist()
-    ]
-    seen = ((spot, empty.footing(spot)) for spot in spots)
-    return _columns([spot for spot, at in seen if at.clinging and at.safe_holds[1] > 0])
-
-
-def _columns(spots: Sequence[Spot]) -> tuple[Points, Floats]:
-    x, y, z = np.array(spots).reshape(-1, 3).T
-    return x + 1j * y, z
 
 
 def survey(outlook: Outlook, moves: Sequence[Scramble[Any]], actions: int) -> Prospect:
@@ -78,10 +38,13 @@ def survey(outlook: Outlook, moves: Sequence[Scramble[Any]], actions: int) -> Pr
     levels = (model.z, 0.0) if model.z else (0.0,)
     groups: list[tuple[Any, float]] = [([start], model.z)]
     groups += [(start + _FAN * (move.allowance - 1e-3), z) for move in moves for z in levels]
+    range_ = outlook.profile.weapons[0].range
     for enemy in outlook.enemies:
-        apart = radius + enemy.footprint.radius
-        if math.dist(model.at, enemy.at) <= far + apart + ENGAGED:
-            groups.append((complex(*enemy.at) + _EIGHT * (apart + 0.6), enemy.z))
+        at = complex(*enemy.at)
+        way, apart = abs(start - at), radius + enemy.footprint.radius + range_ - 0.03
+        if EPS < way <= far + apart:
+            around = _ROUND if range_ <= MELEE_RANGE else _ROUND[:1]
+            groups.append((at + around * ((start - at) * apart / way), enemy.z))
     for goal in outlook.goals:
         if (way := abs(goal.at - start)) > EPS:
             straight = [start + (goal.at - start) * min(1, far / way)]
@@ -91,7 +54,7 @@ def survey(outlook: Outlook, moves: Sequence[Scramble[Any]], actions: int) -> Pr
             if 0 < goal.z < goal.reach:  # It is in reach from the floor.
                 below = math.sqrt(goal.reach**2 - goal.z**2) - 0.02
                 groups.append((goal.at + _COMPASS * (radius + below), 0.0))
-    perches, tops = _perches(course.works, course.table, radius)
+    perches, tops = chart(course.works, course.table, radius).perches
     points = np.concatenate([*(group for group, _ in groups), perches])
     heights = np.concatenate((np.repeat([z for _, z in groups], [len(g) for g, _ in groups]), tops))
     least = np.abs(points - start)
@@ -106,12 +69,14 @@ def best_moves(
 ) -> list[Candidate]:
     """The best few places to go. Ways are found only to good ones."""
     outlook, scout, found = prospect.outlook, _Scout(prospect, move), []
-    for row, route, risk in islice(scout.ways(to_beat), most):
+    for row, route, risk in islice(scout.ways(to_beat), max(most, 2)):
         attack = None
         if prospect.actions and prospect.attack[row]:
             attack = best_attack(outlook.battle, stood(outlook.model, route[-1]))
         value = prospect.value(row, attack) - risk
         found.append(Candidate(move.answer(route), value, prospect.reason(row, attack)))
+        if most == 1 and value >= prospect.values[row] - 0.03:  # It is as good as it looked.
+            break
     to_beat = max([to_beat, *(candidate.score for candidate in found)])
     return [*found, *scout.hanging_on(to_beat)] if prospect.actions else found
 
@@ -158,10 +123,20 @@ class _Scout:
             if (value := self.prospect.values[row]) <= to_beat:
                 return
             route, risk = self._search(spot), 0.0
-            if not route and value - RISK > to_beat and (self.model.z or self.move.course.hazards):
-                route, risk = self.move.ways.bold.straight_to(spot), RISK
-            if route and not self.move.objection(route):
+            exposed = not route and (self.model.z or self.move.course.hazards)
+            if exposed and (route := self.move.ways.bold.straight_to(spot)):
+                risk = self._risk(route)
+            if route and value - risk > to_beat and not self.move.objection(route):
                 yield row, route, risk
+
+    def _risk(self, route: Route) -> float:
+        """Of a leg that is not careful: a long jump, or else D6 from something deadly."""
+        battle, wounds = self.prospect.outlook.battle, self.model.wounds
+        if route[-1][2] < self.model.z and not peril_on(battle, route):
+            return harm_worth(battle, self.model, 5 / 6, (wounds <= 3) / 6 + (wounds <= 1) / 3)
+        kill = max(0, 7 - wounds) / 6
+        # One that is killed on the way does nothing at the end of it.
+        return harm_worth(battle, self.model, 3.5, kill) + kill * self.prospect.held.max()
 
     def _search(self, spot: Spot) -> Route | None:
         reach = self.move.ways.careful
@@ -180,7 +155,7 @@ class _Scout:
     def _lips(self) -> list[tuple[float, Spot]]:
         """Those above that the allowance might reach, each with the least that it costs."""
         course = self.move.course
-        points, heights = _lips(course.works, course.table, course.radius)
+        points, heights = chart(course.works, course.table, course.radius).lips
         rise = heights - self.model.z
         costs = np.abs(points - self.prospect.outlook.at) + rise * course.climb_cost
         rows = ((rise > 0) & (costs <= self.move.allowance)).nonzero()[0]
@@ -218,7 +193,7 @@ class _Scout:
         ]
         if not lips:
             return
-        left = outlook.to_go(*_columns(lips))
+        left = outlook.to_go(*columns(lips))
         worths = 0.85 * outlook.pull(left, 0) + 0.1 * outlook.pull(left, 1)
         values = worths.max(axis=0)
         rows = [n for n in (-values.round(9)).argsort(kind="stable") if values[n] > to_beat]

@@ -30,6 +30,7 @@ from sim.systems.warcry import (
     counsel,
     deployment,
     effects,
+    groups,
     initiative,
     victory,
 )
@@ -85,7 +86,7 @@ class Warcry(Options):
         return list(roster.models(side))
 
     def opening(self, battle: Battle) -> Sequence[Step]:
-        return deployment.TakeSides(), victory.LayTokens()
+        return groups.TakeSides(), victory.LayTokens()
 
     def round(self, battle: Battle) -> Sequence[Step]:
         steps: list[Step] = [BeginPhase(INITIATIVE), initiative.RollInitiative()]

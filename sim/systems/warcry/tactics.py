@@ -16,11 +16,10 @@ from sim.engine.queries.spending import Spend
 from sim.engine.table.climbing import Scramble
 from sim.engine.table.heights import span
 from sim.systems.warcry import stats
-from sim.systems.warcry.abilities import payers
+from sim.systems.warcry.abilities import abilities_of, payers
 from sim.systems.warcry.activation import ACTIONS, activation_of, ready
 from sim.systems.warcry.attacks import Aim, Attack
 from sim.systems.warcry.fighters import Mark, fighter, side_of
-from sim.systems.warcry.hooks import Abilities
 from sim.systems.warcry.measuring import ENGAGED, aloft, foes, near
 from sim.systems.warcry.moves import move_offer
 from sim.systems.warcry.outlook import Outlook
@@ -53,7 +52,7 @@ def choose_fighter(battle: Battle, ids: Sequence[str]) -> Model:
     return max(models, key=lambda model: round(urgency(model), 9))
 
 
-def activate(battle: Battle, decision: Decision[Any]) -> list[Candidate]:
+def activate(battle: Battle, decision: Decision[Any], most: int) -> list[Candidate]:
     model = choose_fighter(battle, decision.models)
     state, offers = activation_of(battle, model), decision.open(model.id)
     actions = 1 if decision.key == "slip" else state.actions + len(state.bonus)
@@ -81,7 +80,7 @@ def activate(battle: Battle, decision: Decision[Any]) -> list[Candidate]:
         elif (gain := sum(battle.gather(Worth(model, offer.key)))) > 0:
             found.append(Candidate(answer, prospect.value(0) + gain, "the ground is a weapon"))
     for move in moves:
-        found += best_moves(prospect, move, max(idle, attacking) - 0.05, 2)
+        found += best_moves(prospect, move, max(idle, attacking) - 0.05, most)
     best = max(candidate.score for candidate in found)
 
     def gain_of(boosted: Model) -> float:
@@ -112,7 +111,7 @@ def _abilities(
     sets = hand(battle, side_of(model)).sets
     # Dice that are not spent this round are lost, so they get cheaper as fighters run out.
     price = 0.02 + 0.1 * max(0.0, 1 - len(sets) / max(len(ready(battle, side_of(model))) - 1, 1))
-    for ability in battle.gather(Abilities(model)):
+    for ability in abilities_of(battle, model):
         if ability.key not in keys:
             continue
         size, value = sets[payers(battle, model, ability)[0] - 1]

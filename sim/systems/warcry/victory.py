@@ -292,7 +292,7 @@ def goals(battle: Battle, query: Goals) -> Iterator[Prize]:
             1.1 if not token.has(DORMANT) else 0.45 * (battle.clock.round < tuned.rounds)
         )
         yield Prize(
-            Footprint(token.at, 0), worth, f"for {token.name}", tuned.control_within, token.z
+            Footprint(token.at, 0), worth, f"for {token.name}", tuned.control_within, token.z, True
         )
     if tuned.victory == "no-quarter":
         for quarter in quarters(battle):
@@ -308,6 +308,6 @@ def goals(battle: Battle, query: Goals) -> Iterator[Prize]:
         able = not fighter(model).has(Runemark.BEAST, Runemark.MONSTER)
         for token in tokens(battle, TREASURE):
             if not token.carrier and able:
-                yield Prize(Footprint(token.at, 0), 1.2, f"for {token.name}", 1.0, token.z)
+                yield Prize(Footprint(token.at, 0), 1.2, f"for {token.name}", 1.0, token.z, True)
             elif token.carrier and battle.models[token.carrier].side != side:
                 yield Prize(Footprint(token.at, 0), 0.5, "after the treasure", 1.5, token.z)
