@@ -1,6 +1,6 @@
 """How far it really is to a place, round obstacles and up and down, from anywhere near it.
 
-This is for advice. It works on a lattice and ignores other models, so it is only nearly right.
+This is for advice. It works on a lattice, ignores models and climbs only to platforms.
 """
 
 import math

@@ -1,5 +1,6 @@
 """The fast paths for height, judged by Shapely."""
 
+import math
 from itertools import pairwise
 
 import pytest
@@ -7,6 +8,8 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sim.geometry.approaches import Chart, columns
+from sim.geometry.bases import Footprint
 from sim.geometry.climbs import Reach
 from sim.geometry.courses import Course, Works
 from sim.geometry.floors import reached
@@ -73,3 +76,14 @@ def test_the_ground_shown_in_reach_is_the_ground_that_routes_reach(start):
                 shapely.Point(at), 0.35
             ):
                 assert area.contains(shapely.Point(at)) == bool(reach.to((*at, z))), (at, z)
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [((2, 2, 0), (3, 11, 0)), ((8, 7.5, 0), (13, 7.5, 0)), ((14, 7, 0), (7, 8, 2.5))],
+)
+def test_the_chart_is_within_an_inch_of_the_cheapest_walk(start, end):
+    ground = Chart(COURSE.works, COURSE.table, 0.5)
+    detour = ground.detours(Footprint(end[:2], 0), end[2], 0.01)[ground.cells(*columns([start]))]
+    true = COURSE.follow(Reach(COURSE, start, 20).to(end)).cost
+    assert math.dist(start, end) + detour[0] == pytest.approx(true, abs=1)

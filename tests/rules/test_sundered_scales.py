@@ -301,9 +301,9 @@ def test_bridge_ladder_holds_a_climber_until_it_is_attacked():
 def test_idol_infuse_changes_another_set(runemarks, roll, works):
     edge = 10 + 0.5 - 0.5 - math.sqrt(0.75)  # The idol's foot is half an inch above the platform.
     key, sets = "infuse-with-energy", [(3, 1), (2, 2)]
-    assert key not in offered(table([man((10, edge - 0.01), 2.5)], terrain=[IDOL], sets=sets))
-    assert key not in offered(table([man((10, edge), 2.5)], terrain=[IDOL], sets=sets[:1]))
-    game = table([man((10, edge), 2.5, runemarks=runemarks)], terrain=[IDOL], sets=sets)
+    assert key not in offered(table([man((10, edge - 0.01), 1)], terrain=[IDOL], sets=sets))
+    assert key not in offered(table([man((10, edge), 1)], terrain=[IDOL], sets=sets[:1]))
+    game = table([man((10, edge), 1, runemarks=runemarks)], terrain=[IDOL], sets=sets)
     do(game, key, roll)
     battle = do(game, "6") if works else game.battle
     assert hand(battle, 0).sets == ((3, 6 if works else 1),)

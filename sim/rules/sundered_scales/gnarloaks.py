@@ -93,7 +93,7 @@ class ShedBridges(Step):
 def _best_spots(battle: Battle, tree: Terrain, side: int) -> list[Point]:
     """Where the token would catch most enemies and fewest friends."""
     tuned, models = options(battle), battle.on_table()
-    spots = spiral(tree.at, tuned.lash_from + tree.shape.heart)
+    spots = list(spiral(tree.at, tuned.lash_from + tree.shape.heart))
 
     def stake(model: Model) -> float:
         return (1 + (model.wounds <= 4)) * (-1 if model.side == side else 1)

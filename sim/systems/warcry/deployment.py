@@ -19,7 +19,7 @@ from sim.engine.table.climbing import course_for, stood
 from sim.engine.table.heights import surfaces
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
-from sim.geometry.plane import EPS, Floats, Point, off_line
+from sim.geometry.plane import EPS, Floats, Point, along, bearing_to, between, off_line
 from sim.geometry.room import without
 from sim.systems.warcry.fighters import Group, fighter
 from sim.systems.warcry.measuring import parts
@@ -109,27 +109,25 @@ def nearest_footing(battle: Battle, model: Model, spots: Floats, order: Floats) 
 
 def floor_grid(battle: Battle, centre: Point, reach: float, step: float) -> Floats:
     steps = np.arange(-int(reach / step), int(reach / step) + 1) * step
-    points = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + centre
-    points = points[((points > 0) & (points < battle.scenario.table)).all(axis=1)]
-    return np.asarray(np.insert(points, 2, 0, axis=1))
+    (width, depth), x, y = battle.scenario.table, centre[0] + steps, centre[1] + steps
+    x, y = x[(x > 0) & (x < width)], y[(y > 0) & (y < depth)]
+    grid = np.zeros((len(y), len(x), 3))
+    grid[..., 0], grid[..., 1] = x, y[:, None]
+    return grid.reshape(-1, 3)
 
 
 def _draw_up(battle: Battle, models: Sequence[Model], spot: Post) -> list[Model]:
     """Facing the middle of the table, or, with no room left, as near as can be."""
     trial, placed = battle.seen_by(0), []
-    middle, home = np.divide(battle.scenario.table, 2), np.mean(spot.ends, axis=0)
+    width, depth = table = battle.scenario.table
+    ahead = bearing_to(between(*spot.ends, 0.5), (width / 2, depth / 2))
     for n, model in enumerate(models):
         # Along an edge, they split between its two halves.
-        share = 0.5 if len(models) == 1 else (0.25, 0.75)[n % 2]
-        x, y = np.add(spot.ends[0], np.subtract(spot.ends[1], spot.ends[0]) * share).tolist()
-        front = (x, y) + (middle - home) / max(float(np.hypot(*(middle - home))), 1) * spot.reach
-        for reach, step in (
-            (spot.reach, 0.35),
-            (max(battle.scenario.table), max(battle.scenario.table) / 60),
-        ):
-            grid = floor_grid(battle, (x, y), reach, step)
-            off = spot.off(grid[:, :2])
-            outside = np.maximum(off + model.footprint.radius - spot.reach, 0)
+        home = between(*spot.ends, 0.5 if len(models) == 1 else (0.25, 0.75)[n % 2])
+        front = along(home, ahead, spot.reach)
+        for reach, step in ((spot.reach, 0.35), (max(table), max(table) / 60)):
+            grid = floor_grid(battle, home, reach, step)
+            outside = np.maximum(spot.off(grid[:, :2]) + model.footprint.radius - spot.reach, 0)
             order = np.hypot(*(grid[:, :2] - front).T) + 1000 * (outside > 0) + 1000 * outside
             if found := nearest_footing(trial, model, grid, order):
                 placed.append(found)

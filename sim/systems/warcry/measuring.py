@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import shapely
 
@@ -12,8 +13,9 @@ from sim.engine.table.climbing import course_for, works
 from sim.engine.table.heights import every_part, part_name, span
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
+from sim.geometry.courses import Works
 from sim.geometry.plane import EPS, Point, bearing_to, heading, off_line
-from sim.geometry.prisms import LADDER, OBSTACLE, PLATFORM, STAIRS, Prism, Spot
+from sim.geometry.prisms import LADDER, OBSTACLE, STAIRS, Prism, Spot
 
 ENGAGED = 1.0
 STATURE = 1.25
@@ -74,21 +76,20 @@ def ladder_of(battle: Battle, model: Model) -> Terrain | None:
     return next((piece for piece, _ in parts_within(battle, model, reach, LADDER, STAIRS)), None)
 
 
+@lru_cache(maxsize=32)
+def _open_edges(built: Works, z: float) -> shapely.Geometry:
+    level = [p for p in built.prisms if p.platform and abs(p.top - z) < EPS]
+    deck = shapely.union_all([p.outline.polygon.buffer(0.02, join_style="mitre") for p in level])
+    rim = deck.buffer(-0.02, join_style="mitre").boundary if level else shapely.Polygon()
+    walls = [p.outline.polygon.buffer(0.05) for p in built.prisms if p.stops(z)]
+    return rim - shapely.union_all(walls)
+
+
 def at_open_edge(battle: Battle, model: Model, margin: float = 0.5) -> bool:
     """Whether its base is near a drop: an edge with no more platform and no wall beyond it."""
     if not model.z:
         return False
-
-    def drops() -> shapely.Geometry:
-        level = [p for _, p in parts(battle) if p.has(PLATFORM) and abs(p.top - model.z) < EPS]
-        walls = [p for _, p in parts(battle) if p.stops(model.z)]
-        deck = shapely.union_all(
-            [p.outline.polygon.buffer(0.02, join_style="mitre") for p in level]
-        )
-        rim = deck.buffer(-0.02, join_style="mitre").boundary if level else shapely.Polygon()
-        return rim - shapely.union_all([p.outline.polygon.buffer(0.05) for p in walls])
-
-    edge = battle.remember(("open edges", model.z), drops)
+    edge = _open_edges(works(battle), model.z)
     base = model.footprint
     return bool(shapely.distance(edge, base.core) - base.padding <= margin + EPS)
 
@@ -96,18 +97,18 @@ def at_open_edge(battle: Battle, model: Model, margin: float = 0.5) -> bool:
 def _between(battle: Battle, a: Model, b: Model) -> list[tuple[Terrain, Prism]]:
     """The parts that might lie between two fighters."""
     width = max(a.footprint.radius, b.footprint.radius)
-    (x, y), (dx, dy) = a.at, (b.at[0] - a.at[0], b.at[1] - a.at[1])
-    far = math.ceil(math.hypot(dx, dy) / 2 + width + 0.5)
-    square = (x + dx / 2) // 1 + 0.5, (y + dy / 2) // 1 + 0.5
-    about = battle.remember(
-        ("parts about", square, far),
-        lambda: [pair for pair in parts(battle) if pair[1].outline.near(square, far)],
-    )
-    return [
-        pair
-        for pair in about
-        if off_line(pair[1].outline.centroid, a.at, b.at) < pair[1].outline.radius + width
-    ]
+    (x, y), far = a.at, max(math.dist(a.at, b.at), EPS)
+    dx, dy = (b.at[0] - x) / far, (b.at[1] - y) / far
+    found = []
+    for pair in parts(battle):
+        cx, cy, radius = pair[1].circle
+        radius += width
+        if (
+            -radius < (cx - x) * dy - (cy - y) * dx < radius
+            and -radius < (cx - x) * dx + (cy - y) * dy < far + radius
+        ):
+            found.append(pair)
+    return found
 
 
 def _body(model: Model, bearing: float, lean: float = 0.0) -> list[Spot]:

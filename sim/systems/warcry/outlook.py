@@ -160,15 +160,20 @@ class Outlook:
         return MELEE_RANGE if any(f.id != self.model.id for f in fighting) else weapon.range
 
     def hazards(self, points: Points, heights: Floats, exposed: NDArray[np.bool_]) -> Floats:
-        harm, top = np.zeros(len(points)), heights.max()
+        alike: dict[tuple[float, float, float], list[Footprint]] = {}
+        top = heights.max()
         for hazard in self.battle.gather(Hazards(self.model)):
-            z, place = hazard.z if isinstance(hazard, Prize) else 0.0, hazard.place
-            if z <= top and math.dist(self.model.at, place.at) < self.pace + 1 + place.radius:
+            if (z := hazard.z if isinstance(hazard, Prize) else 0.0) <= top:
+                alike.setdefault((z, hazard.reach, hazard.worth), []).append(hazard.place)
+        harm, x, y = np.zeros(len(points)), points.real, points.imag
+        for (z, reach, worth), places in alike.items():
+            far = self.pace + 1 + max(reach, 0)
+            if any(math.dist(self.model.at, place.at) < far + place.radius for place in places):
                 # With a negative reach, only a base that is wholly inside suffers.
-                region = _region(place, hazard.reach + EPS if hazard.reach >= 0 else -self.radius)
-                inside = shapely.intersects_xy(region, points.real, points.imag) & (heights == z)
+                region = _region(tuple(places), reach + EPS if reach >= 0 else -self.radius)
+                rows = (shapely.intersects_xy(region, x, y) & (heights == z)).nonzero()[0]
                 # Ground that only weakens matters most where there will be blows.
-                harm += hazard.worth * inside * (0.3 + 0.7 * exposed if hazard.reach < 0 else 1)
+                harm[rows] += worth * (0.3 + 0.7 * exposed[rows] if reach < 0 else 1)
         return harm
 
 
@@ -183,8 +188,8 @@ def _menace(enemy: Model) -> float:
 
 
 @lru_cache(maxsize=256)
-def _region(place: Footprint, reach: float) -> shapely.Geometry:
-    region = place.offset(reach)
+def _region(places: tuple[Footprint, ...], reach: float) -> shapely.Geometry:
+    region = shapely.union_all([place.offset(reach).simplify(0.01) for place in places])
     shapely.prepare(region)
     return region
 

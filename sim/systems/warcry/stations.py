@@ -136,7 +136,7 @@ class _Scout:
             return harm_worth(battle, self.model, 5 / 6, (wounds <= 3) / 6 + (wounds <= 1) / 3)
         kill = max(0, 7 - wounds) / 6
         # One that is killed on the way does nothing at the end of it.
-        return harm_worth(battle, self.model, 3.5, kill) + kill * self.prospect.held.max()
+        return harm_worth(battle, self.model, 3.5, kill) + kill * float(self.prospect.held.max())
 
     def _search(self, spot: Spot) -> Route | None:
         reach = self.move.ways.careful

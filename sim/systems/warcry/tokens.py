@@ -1,7 +1,7 @@
 """Putting objectives and treasure down, and dropping treasure."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from sim.engine.parts import Marker, Terrain
 from sim.engine.saved import saved
 from sim.engine.table.heights import bearer, surfaces
 from sim.engine.words import inches
-from sim.geometry.plane import EPS, Point, fan, tidy
+from sim.geometry.plane import EPS, Point, along, tidy
 from sim.systems.warcry.fighters import side_of
 from sim.systems.warcry.hooks import Action, Citation
 from sim.systems.warcry.measuring import STATURE, parts
@@ -45,12 +45,11 @@ def why_not_lie(battle: Battle, token: Marker) -> str | None:
     return None
 
 
-def spiral(centre: Point, radius: float) -> list[Point]:
+def spiral(centre: Point, radius: float) -> Iterator[Point]:
     """The centre, then rings round it."""
-    rings = [
-        fan(np.linspace(0, 337.5, 16)) * r + centre for r in np.linspace(0, radius - 1e-4, 6)[1:]
-    ]
-    return [centre, *(tidy((x, y)) for x, y in np.concatenate(rings).tolist())]
+    yield centre
+    for ring in range(1, 6):
+        yield from (tidy(along(centre, 22.5 * n, (radius - 1e-4) * ring / 5)) for n in range(16))
 
 
 async def place_token(
@@ -60,7 +59,7 @@ async def place_token(
     token: Marker,
     region: BaseGeometry,
     judge: Callable[[Marker], str | None],
-    suggested: Sequence[Point],
+    suggested: Iterable[Point],
     highest: float = math.inf,
     prompt: str = "",
 ) -> Marker | None:
@@ -106,7 +105,7 @@ class Drop(Action):
             model.footprint.offset(DROP_WITHIN - 1e-3),
             model.footprint.radius + DROP_WITHIN,
         )
-        spots = spiral(model.at, far)[::-1]
+        spots = list(spiral(model.at, far))[::-1]
         side = side_of(model)
         put = await place_token(battle, side, "drop-treasure", token, region, judge, spots, model.z)
         if not put:  # From the middle of a bridge, say: it tumbles to the nearest floor.

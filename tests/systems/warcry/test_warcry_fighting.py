@@ -10,6 +10,8 @@ from sim.engine.dice import Dice
 from sim.engine.errors import BadInput, Refused
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.files.scenarios import load_scenario
+from sim.players.computer import take_decision
 from sim.systems.warcry.attacks import Aim, Attack
 from sim.systems.warcry.initiative import RollInitiative
 from sim.systems.warcry.state import Hand, Standings, hand
@@ -283,3 +285,29 @@ def test_treasure_is_picked_up_slows_its_carrier_and_is_dropped():
 def test_a_bad_roster_is_refused(men, cause):
     with pytest.raises(BadInput, match=cause):
         scenario(men)
+
+
+def test_a_player_forms_battle_groups_that_stay_even():
+    game = Game.start(scenario([man(None)] * 4), 0)
+    game.advance()
+    while (game.pending.key, game.pending.side) != ("form-groups", 0):
+        take_decision(game, "quick")
+        game.advance()
+    do(game, "a2")
+    assert not game.pending.offer("hammer"), "that would leave the Shield empty"
+    do(game, "a3")
+    do(game, "a1")
+    do(game, "hammer")
+    groups = [model.profile.group for model in game.battle.force(0)]
+    assert groups == ["Hammer", "Hammer", "Shield", "Dagger"]
+    do(game, "keep")
+    assert game.pending.key != "form-groups" or game.pending.side == 1
+
+
+def test_the_bundled_warbands_are_legal_and_cost_about_the_same():
+    costs = []
+    for force in load_scenario("sundered-scales").forces:
+        profiles = [model.profile for model in force.models]
+        assert 3 <= len(profiles) <= 15 and 1 <= sum(p.has("hero") for p in profiles) <= 3
+        costs.append(sum(profile.points for profile in profiles))
+    assert max(costs) <= 1000 and max(costs) - min(costs) <= 50
