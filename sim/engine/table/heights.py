@@ -35,7 +35,7 @@ def surfaces(pieces: Iterable[Terrain], at: Point) -> list[float]:
 
 def bearer(pieces: Iterable[Terrain], at: Point, z: float) -> Terrain | None:
     """The piece with a platform under this centre. Where a bridge meets a deck, the deck."""
-    near = (piece for piece in pieces if z and piece.shape.near(at, EPS))
+    near = [piece for piece in pieces if piece.shape.near(at, EPS)] if z else []
     under = [piece for piece, part in every_part(near) if part.bears(at, z)]
     return min(under, key=lambda piece: piece.kind == "bridge", default=None)
 

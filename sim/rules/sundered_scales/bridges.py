@@ -65,16 +65,17 @@ def why_loose(pieces: Iterable[Terrain], bridge: Terrain) -> str:
 
 def riders(battle: Battle, piece: Terrain) -> list[Model]:
     """Those with their centre on a piece's platforms, or climbing it if it is a steep bridge."""
+
+    def rides(model: Model) -> bool:
+        if any(part.bears(model.at, model.z) for part in parts_of(piece)):
+            return bearer(battle.terrain.values(), model.at, model.z) is piece
+        steep = piece.kind == "bridge" and any(part.has(LADDER) for part in piece.built)
+        return steep and ladder_of(battle, model) is piece
+
     return [
         model
         for model in battle.on_table()
-        if model.z
-        and piece.shape.near(model.at, 2 * model.footprint.radius)
-        and (
-            bearer(battle.terrain.values(), model.at, model.z)
-            or (ladder_of(battle, model) if piece.kind == "bridge" else None)
-        )
-        is piece
+        if model.z and piece.shape.near(model.at, 2 * model.footprint.radius) and rides(model)
     ]
 
 
@@ -123,7 +124,7 @@ def worth(battle: Battle, query: Worth) -> Iterator[float]:
 
 
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
-    for bridge in battle.pieces("bridge"):
+    for bridge in battle.remember("bridges", lambda: battle.pieces("bridge")):
         if (
             bridge.shape.near(query.model.at, 7)
             and (gain := _gain(battle, query.model, bridge)) > 0

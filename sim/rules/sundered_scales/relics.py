@@ -52,10 +52,9 @@ def _spoils(battle: Battle, model: Model) -> float:
 
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
     model, tuned = query.model, options(battle)
-    if hand(battle, side_of(model)).sets:
+    if hand(battle, side_of(model)).sets and (worth := 1.5 * _spoils(battle, model)) > 0.08:
         for _, part in parts_with(battle, TROVE):
             if part.outline.near(model.at, 8):
-                worth = 1.5 * _spoils(battle, model)
                 yield Prize(part.footprint, worth, "to ransack a trove", tuned.reach, part.bottom)
 
 

@@ -97,6 +97,7 @@ def at_open_edge(battle: Battle, model: Model, margin: float = 0.5) -> bool:
 def _between(battle: Battle, a: Model, b: Model) -> list[tuple[Terrain, Prism]]:
     """The parts that might lie between two fighters."""
     width = max(a.footprint.radius, b.footprint.radius)
+    low, high = min(a.z, b.z), max(a.z, b.z) + STATURE
     (x, y), far = a.at, max(math.dist(a.at, b.at), EPS)
     dx, dy = (b.at[0] - x) / far, (b.at[1] - y) / far
     found = []
@@ -106,6 +107,8 @@ def _between(battle: Battle, a: Model, b: Model) -> list[tuple[Terrain, Prism]]:
         if (
             -radius < (cx - x) * dy - (cy - y) * dx < radius
             and -radius < (cx - x) * dx + (cy - y) * dy < far + radius
+            and pair[1].top > low
+            and pair[1].bottom < high
         ):
             found.append(pair)
     return found

@@ -20,7 +20,7 @@ from sim.systems.warcry.moves import peril_on
 from sim.systems.warcry.outlook import Outlook, Prospect
 from sim.systems.warcry.stakes import best_attack, harm_worth
 
-SEARCHES = 4
+SEARCHES = 2
 """The most spots out of plain view to which a route is sought, for one offer."""
 _COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 _EIGHT = _COMPASS[::2].copy()
@@ -111,10 +111,10 @@ class _Scout:
             if not (route := reach.straight_to(spot) or self._up_to(spot)):
                 hidden.append((row, spot))
             elif not move.objection(route):
-                yield from self._round_about(hidden, values[row] + 0.02)
+                yield from self._round_about(hidden, values[row] + 0.05)
                 hidden.clear()
                 yield row, route, 0.0
-        yield from self._round_about(hidden, to_beat)
+        yield from self._round_about(hidden, to_beat + 0.07)
 
     def _round_about(
         self, hidden: Sequence[tuple[int, Spot]], to_beat: float

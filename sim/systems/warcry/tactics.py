@@ -130,11 +130,9 @@ def _gain_in_reach(outlook: Outlook, boosted: Model, actions: int, best: float) 
     gaps = outlook.to_go(np.array([outlook.at]), np.array([model.z]))[:, 0].tolist()
     goals = [(g, gap) for g, gap in zip(outlook.goals, gaps, strict=True) if g.worth > best + 0.05]
     if boosted.has(Mark.RUSHING):
-        worthwhile = any(-1 < gap - actions * outlook.pace <= actions for _, gap in goals)
+        worthwhile = any(-0.5 < gap - actions * outlook.pace <= actions for _, gap in goals)
         range_ = outlook.profile.weapons[0].range
-        worthwhile |= any(
-            -0.4 < span(model, e) - range_ - outlook.pace < 1 for e in outlook.enemies
-        )
+        worthwhile |= any(0 < span(model, e) - range_ - outlook.pace < 1 for e in outlook.enemies)
     else:
         far = actions * outlook.pace + 2
         worthwhile = any(goal.z > model.z + 1 and 0 < gap < far for goal, gap in goals)
