@@ -53,6 +53,7 @@ def reached(reach: Reach, levels: Sequence[float]) -> Iterator[tuple[float, Base
     It gives None between slices of work, so that no frame need be late.
     """
     course, at, budget = reach.course, reach.start[:2], reach.budget
+    yield None  # The frame that picks a model up has enough to do.
     if course.flying:
         disc = shapely.Point(at).buffer(budget, 24)
         yield from ((z, standing_room(course, at, budget, z, z) & disc) for z in levels)

@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from pygame import Rect, Surface
 
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.words import inches
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Point, Pose, along
+from sim.geometry.plane import EPS, Point, Pose
 from sim.geometry.prisms import HEADROOM, PLATFORM, Prism
 from sim.render import paint, theme
 from sim.render.art.works import PART, material
@@ -113,25 +114,53 @@ def _beneath(thing: Model | Marker, part: Prism) -> bool:
 
 
 def tag(pen: Pen, words: str, at: Point, colour: theme.Colour = theme.CHALK) -> None:
-    sprite = lettering(words, max(7, round(10 * pen.weight)), colour, True)
-    x, y = pen.camera.pixel(at)
-    paint.box(
-        pen.surface,
-        sprite.get_rect(center=(x, y)).inflate(5 * pen.weight, -1),
-        theme.INK,
-        round(4 * pen.weight),
-    )
-    paint.centred(pen.surface, sprite, (x, y))
+    _draw_tag(pen, words, colour, _tag_box(pen, words, at))
+
+
+def _lettered(pen: Pen, words: str, colour: theme.Colour) -> Surface:
+    return lettering(words, max(7, round(10 * pen.weight)), colour, True)
+
+
+def _tag_box(pen: Pen, words: str, at: Point) -> Rect:
+    box = _lettered(pen, words, theme.CHALK).get_rect(center=pen.camera.pixel(at))
+    return box.inflate(5 * pen.weight, -1)
+
+
+def _draw_tag(pen: Pen, words: str, colour: theme.Colour, box: Rect) -> None:
+    paint.box(pen.surface, box, theme.INK, round(4 * pen.weight))
+    paint.centred(pen.surface, _lettered(pen, words, colour), box.center)
 
 
 def draw_heights(pen: Pen, scene: Scene, models: Sequence[Model]) -> None:
-    """Say how high each model is that is off the floor, and which are under something."""
-    roofs = [
-        p for piece in scene.terrain.values() for p in piece.built if p.bottom and p.has(PLATFORM)
+    """Say how high each model is that is off the floor, and which are under something.
+
+    A tag goes where it hides nothing. In a crowd, one that repeats its platform's is left out.
+    """
+    decks = [p for piece in scene.terrain.values() for p in piece.built if p.platform]
+    tags = []
+    for model in models if decks else (model for model in models if model.z):
+        over = [deck.top for deck in decks if deck.bears(model.at, deck.top)]
+        if over and max(over) > model.z + EPS:
+            tags.append((False, model, "under", theme.MUTED))
+        elif model.z:
+            tags.append((model.z in over, model, inches(model.z), theme.GOOD))
+    if not tags:
+        return
+    taken = [
+        _tag_box(pen, inches(top), at)
+        for piece in scene.terrain.values()
+        for top, at in deck_labels(piece).items()
     ]
-    for model in models if roofs else (model for model in models if model.z):
-        at = along(model.at, 180, model.footprint.radius * 1.08)
-        if model.z:
-            tag(pen, inches(model.z), at, theme.GOOD)
-        elif any(roof.outline.holds(model.at) for roof in roofs):
-            tag(pen, "under", at, theme.MUTED)
+    faces: list[Model | Marker] = [*models, *scene.markers.values()]
+    for face in faces:
+        side = 1.15 * face.footprint.radius * pen.camera.scale
+        taken.append(Rect(0, 0, side, side).move_to(center=pen.camera.pixel(face.at)))
+    for repeats, model, words, colour in sorted(tags, key=lambda each: each[0]):
+        box = _tag_box(pen, words, model.at)
+        rim = round(0.6 * model.footprint.radius * pen.camera.scale) + 2
+        down, aside = rim + box.h // 2, rim + box.w // 2
+        spots = [box.move(step) for step in ((0, down), (-aside, 0), (aside, 0), (0, -down))]
+        clear = (spot for spot in spots if spot.collidelist(taken) < 0)
+        if best := next(clear, None if repeats else spots[0]):
+            taken.append(best)
+            _draw_tag(pen, words, colour, best)

@@ -41,7 +41,7 @@ class Landscape:
 
     def mend(self, pen: Pen, scene: Scene) -> bool:
         """Bring the picture up to date, and say whether it has changed."""
-        shown = scene.terrain, scene.models, scene.markers, scene.faded, scene.level
+        shown = scene.terrain, scene.models, scene.markers, scene.faded, scene.level, scene.roof
         if self._looks[0] != shown:
             self._looks = shown, _looks(scene)
         ground, looks = scene.battle.scenario.ground, self._looks[1]
@@ -101,7 +101,8 @@ def _looks(scene: Scene) -> dict[str, _Look]:
         looks[pieces[row].id].models.append(models[model])
     for piece in (piece for piece in pieces if piece.parts):
         look = looks[piece.id]
-        clear = seen_through(piece, [*look.models, *scene.markers.values()], scene.level)
+        level = scene.level if scene.roof in ("", piece.id) else None
+        clear = seen_through(piece, [*look.models, *scene.markers.values()], level)
         looks[piece.id] = _Look(piece, look.alpha, [], clear)
     return looks
 

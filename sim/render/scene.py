@@ -21,6 +21,8 @@ class Scene:
     selected: Model | None = None
     level: float | None = None
     """The height that the player is looking at. Decks above it are seen through."""
+    roof: str = ""
+    """The id of the one piece that `level` is for, if it is not for all."""
 
     def __post_init__(self) -> None:
         self.terrain = dict(self.battle.terrain)

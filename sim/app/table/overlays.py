@@ -29,7 +29,7 @@ class Overlays:
         """Dim what has been picked up, and show terrain where the hand has it."""
         hand = self.hand
         scene.selected = hand.model
-        scene.level = hand.drag.level if hand.drag else None
+        scene.level, scene.roof = (hand.drag.level, hand.drag.roof) if hand.drag else (None, "")
         for ghost in hand.drag.preview.ghosts if hand.drag else ():
             if isinstance(ghost, Terrain):
                 scene.show(ghost)

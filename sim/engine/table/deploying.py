@@ -1,6 +1,7 @@
 """Deploying a force of single models: drawn up in its zone, then rearranged at will."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from shapely.geometry.base import BaseGeometry
 
@@ -122,23 +123,36 @@ class Rearrange(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        zone = zone_of(battle, self.side)
-
-        def menu(model: str) -> Sequence[Offer[Model | None]]:
-            return [place_in_zone(battle, battle.models[model], zone)]
-
-        placed = await Decision(
-            self.side,
-            "deploy",
-            f"Drag your models about {zone.name}, if you wish",
-            [Option("ready", "Ready", None, passes=True)],
-            models=[model.id for model in battle.side(self.side)],
-            menu=menu,
-        )
-        if placed:
-            text = f"{placed.name} takes up position."
-            battle.record("place", text, placed, side=self.side, rules=[zone.rule])
+        zone, models = zone_of(battle, self.side), battle.side(self.side)
+        prompt = f"Drag your models about {zone.name}, if you wish"
+        place = partial(place_in_zone, battle, zone=zone)
+        if await rearrange(battle, self.side, prompt, models, place, rules=[zone.rule]):
             battle.then(self)
-            return
-        for model in battle.side(self.side):
-            await battle.fire(Moved(model.id, (model.at,)))
+
+
+async def rearrange(
+    battle: Battle,
+    side: int,
+    prompt: str,
+    models: Sequence[Model],
+    place: Callable[[Model], Place[Model]],
+    *,
+    stuck: Sequence[Model] = (),
+    rules: Sequence[str] = (),
+) -> bool:
+    """Let a side move one of some models that it has drawn up. False once it is ready.
+
+    Only then does the ground act on them, and on the `stuck` ones, which may not be moved.
+    """
+    ids = [model.id for model in models if model not in stuck]
+
+    def menu(id: str) -> Sequence[Offer[Model | None]]:
+        return [place(battle.models[id])] if id in ids else []
+
+    ready: list[Offer[Model | None]] = [Option("ready", "Ready", None, passes=True)]
+    if placed := await Decision(side, "deploy", prompt, ready, models=ids, menu=menu):
+        battle.record("place", f"{placed.name} takes up position.", placed, side=side, rules=rules)
+        return True
+    for model in models:
+        await battle.fire(Moved(model.id, (model.at,)))
+    return False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from sim.engine.alternating import choose_starter, next_to_go
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import roll_off
@@ -81,15 +82,7 @@ class ChooseFirst(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        first = await Decision(
-            self.side,
-            "initiative",
-            "You have the initiative: who activates first?",
-            [
-                Option("first", "We go first", self.side, passes=True),
-                Option("second", "They go first", 1 - self.side),
-            ],
-        )
+        first = await choose_starter(self.side)
         battle.record(
             "first-turn",
             f"{battle.scenario.side_name(first)} activate first.",
@@ -109,7 +102,7 @@ class NextGo(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        side = next((s for s in (self.side, 1 - self.side) if waiting(battle, s)), None)
+        side = next_to_go(self.side, partial(waiting, battle))
         battle.note("The go passes.", battle.clock.but(side=side))
         if side is not None:
             battle.then(Activate(side), NextGo(1 - side))

@@ -1,10 +1,12 @@
 """The combat phase: the sides take turns to activate one fighter each."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
+from sim.engine.alternating import choose_starter, next_to_go
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.moments import Actions, Bars, Displaced
@@ -94,12 +96,7 @@ def _begin(battle: Battle, state: Activation, step: Step) -> None:
 class ChooseStarter(Step):
     async def run(self, battle: Battle) -> None:
         leader = battle.state(Standings).initiative
-        offers = [
-            Option("first", "Go first", leader, passes=True),
-            Option("second", "Go second", 1 - leader),
-        ]
-        prompt = "You have the initiative: who activates first?"
-        side = await Decision(leader, "who-starts", prompt, offers, standing="Who activates first")
+        side = await choose_starter(leader)
         name = battle.scenario.side_name
         text = f"{name(leader)} {'go first' if side == leader else f'let {name(side)} go first'}."
         battle.record("first-turn", text, side=leader)
@@ -114,8 +111,8 @@ class Activate(Step):
     async def run(self, battle: Battle) -> None:
         models = [model.id for model in ready(battle, self.side) if self.only in ("", model.id)]
         if not models:
-            if self.only or ready(battle, 1 - self.side):
-                battle.then(Activate(1 - self.side))
+            if (side := next_to_go(1 - self.side, partial(ready, battle))) is not None:
+                battle.then(Activate(side))
             return
         prompt = "Activate a fighter: drag it, or click it"
         if self.only:

@@ -141,7 +141,7 @@ _JUDGES = {
     "react": _react,
     "inspire": _inspire,
     "gaze": _gaze,
-    "who-starts": _starter,
+    "initiative": _starter,
     "pick-up": lambda battle, decision, offer: (float(not offer.passes), "it wins the mission"),
     "take-sides": _usual("to deploy second"),
     "form-groups": _usual("as the roster has them"),

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
-from sim.engine.decisions import Decision
-from sim.engine.moments import KeepClear, Moved
-from sim.engine.offers import Offer, Option, Place
+from sim.engine.moments import KeepClear
+from sim.engine.offers import Place
 from sim.engine.parts import RESERVE, Model
 from sim.engine.queries.display import Zone, Zones
 from sim.engine.saved import saved
 from sim.engine.table.climbing import course_for, stood
+from sim.engine.table.deploying import rearrange
 from sim.engine.table.heights import surfaces
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
@@ -166,19 +166,11 @@ class Adjust(Step):
     async def run(self, battle: Battle) -> None:
         spot = post(battle, self.side, self.group)
         models = [battle.models[id] for id in self.models if battle.models[id].on_table]
-        inside = [model.id for model in models if spot.holds(model.footprint)]
-
-        def menu(id: str) -> Sequence[Offer[Model | None]]:
-            return [_place(battle, battle.models[id], spot)] if id in inside else []
-
+        outside = [model for model in models if not spot.holds(model.footprint)]
         prompt = f"Drag the fighters of your {self.group} about, if you wish"
-        ready: list[Offer[Model | None]] = [Option("ready", "Ready", None, passes=True)]
-        if placed := await Decision(self.side, "deploy", prompt, ready, models=inside, menu=menu):
-            battle.record("place", f"{placed.name} takes up position.", placed, side=self.side)
+        place = partial(_place, battle, spot=spot)
+        if await rearrange(battle, self.side, prompt, models, place, stuck=outside):
             battle.then(self)
-            return
-        for model in models:
-            await battle.fire(Moved(model.id, (model.at,)))
 
 
 def _place(battle: Battle, model: Model, spot: Post) -> Place[Model]:

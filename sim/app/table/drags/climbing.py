@@ -12,7 +12,7 @@ from sim.app.table.drags.drag import OfferDrag, Standing, drags
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer
 from sim.engine.table.climbing import Scramble, spot_of
-from sim.engine.table.heights import surfaces
+from sim.engine.table.heights import bearer, surfaces
 from sim.engine.table.wayfinding import Wayfinder
 from sim.engine.words import inches
 from sim.geometry.climbs import Route
@@ -119,11 +119,12 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         if self._picked is not None:
             lines.append(f"Level: {inches(self._picked) + ' up' if self._picked else 'the floor'}")
         end, z = self.answer.path[-1], self.answer.heights[-1]
-        beneath = (
-            shown.verdict != "illegal" and surfaces(self.hand.battle.terrain.values(), end)[-1] > z
-        )
-        lines += ["Ends under the platform"] * beneath
-        self.level = z if beneath else self._picked
+        pieces = self.hand.battle.terrain.values()
+        top = surfaces(pieces, end)[-1]
+        roof = bearer(pieces, end, top) if shown.verdict != "illegal" and top > z else None
+        lines += [f"Ends under {roof.name}"] if roof else []
+        self.level = z if roof and self._picked is None else self._picked
+        self.roof = roof.id if roof and self._picked is None else ""
         self.preview = replace(shown, lines=lines)
 
     def drop(self) -> None:

@@ -41,6 +41,8 @@ class Drag:
         self.typed = ""
         self.level: float | None = None
         """The height that the player has picked, where there is a choice."""
+        self.roof = ""
+        """The id of the piece that it would end beneath, if no height was picked."""
         self.pointer = grab
         # The piece keeps its place under the pointer, so it does not jump when picked up.
         self._offset = piece.at[0] - grab[0], piece.at[1] - grab[1]

@@ -1,0 +1,21 @@
+"""What games share in which the sides take turns with one model each."""
+
+from collections.abc import Callable, Sized
+
+from sim.engine.decisions import Decision
+from sim.engine.offers import Option
+
+
+async def choose_starter(leader: int) -> int:
+    """The side that activates first, as the side with the initiative chooses."""
+    offers = [
+        Option("first", "Go first", leader, passes=True),
+        Option("second", "Go second", 1 - leader),
+    ]
+    prompt = "You have the initiative: who activates first?"
+    return await Decision(leader, "initiative", prompt, offers, standing="Who activates first")
+
+
+def next_to_go(side: int, waiting: Callable[[int], Sized]) -> int | None:
+    """This side, or its enemy if it has nobody waiting; None when neither has."""
+    return next((each for each in (side, 1 - side) if len(waiting(each))), None)
