@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from sim.engine.dice import Dice, Rolled, Throw
 from sim.engine.events import Change, Cue, Event, Headline
 from sim.engine.hooks import Modifier, Moment, Query, Tally
-from sim.engine.parts import ON_TABLE, Clock, Marker, Model, Part, Result, Terrain
+from sim.engine.parts import ON_TABLE, Clock, Marker, Model, Part, Piece, Result, Terrain
 from sim.geometry.plane import EPS, Point
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ T = TypeVar("T")
 P = TypeVar("P", bound=Part)
 
 _RECENT = 500
-"""Terrain that moved longer ago than this many events keeps only its pose, to save memory."""
+"""A piece as it stood more than this many events ago keeps only its pose, to save memory."""
 _UNKNOWN = object()
 _NO_MODIFIERS = Tally()
 
@@ -182,7 +182,7 @@ class Battle:
             self._put(part, None)
         if len(self.events) >= _RECENT:
             for change in self.events[-_RECENT].changes:
-                if isinstance(change.before, Terrain):
+                if isinstance(change.before, Piece):
                     change.before.forget_shapes()
         if quiet:
             rules = dict.fromkeys(filter(None, rules))

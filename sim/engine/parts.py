@@ -64,6 +64,11 @@ class Piece(Part):
             return self
         return self._remarked({k: v for k, v in self.marks.items() if k not in marks})
 
+    def forget_shapes(self) -> None:
+        """They are worked out again if they are wanted."""
+        for name in ("built", "shape", "footprint"):
+            vars(self).pop(name, None)
+
     def _remarked(self, marks: Mapping[str, int]) -> Self:
         # Marks move nothing, so the copy keeps the shapes that were worked out already.
         copy = object.__new__(type(self))
@@ -153,11 +158,6 @@ class Terrain(Piece):
     @cached_property
     def footprint(self) -> Footprint:
         return Footprint.of(self.shape)
-
-    def forget_shapes(self) -> None:
-        """They are worked out again if they are wanted."""
-        for name in ("built", "shape", "footprint"):
-            vars(self).pop(name, None)
 
     @property
     def at(self) -> Point:
