@@ -35,7 +35,6 @@ _CITED = {"deadly": "briar.deadly", "hanging-bridge": "bridge.ladder", "tokens":
 _USES = {relics.TROVE: "Ransack", swamps.PANEL: "Decipher", relics.IDOL: "Infuse"}
 CONDITIONS = (
     Condition(swamps.ENERGISED, "Energised", "bolt", on_terrain=True),
-    Condition(gnarloaks.AWAKE, "Awake", "eye", on_terrain=True),
     Condition(bridges.WEAKENED, "Weakened", "swords", on_terrain=True),
 )
 

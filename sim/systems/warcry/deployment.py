@@ -53,6 +53,10 @@ class Post:
     def line(self) -> BaseGeometry:
         return shapely.MultiPoint(self.ends).convex_hull
 
+    def title(self, group: Group) -> str:
+        """As on the printed maps: `Shield, R2` arrives in round 2."""
+        return f"{group}, R{self.round}" if self.round > 1 else str(group)
+
     def off(self, points: Floats) -> Floats:
         """How far each point is from it. An edge runs along a side of the table."""
         nearest = points.clip(np.min(self.ends, axis=0), np.max(self.ends, axis=0))
@@ -90,7 +94,7 @@ def zones(battle: Battle, _: Zones) -> Iterator[Zone]:
             spot = post(battle, side, group)
             waiting = any(model.where == RESERVE for model in members(battle, side, group))
             if waiting or not battle.clock.round:
-                label = f"{group}, round {spot.round}" if spot.round > 1 else str(group)
+                label = spot.title(group)
                 # Once the fight is on, an edge is only pointed out.
                 slim = battle.clock.round and spot.ends[0] != spot.ends[1]
                 label = f"Round {spot.round}" if slim else label

@@ -49,7 +49,7 @@ class FormGroups(Step):
         }
         if not any(groups.values()):
             return
-        titles = {group: self._title(battle, group) for group in Group}
+        titles = {group: post(battle, self.side, group).title(group) for group in Group}
         offers: list[Offer[Model | None]] = [
             Option(model.id, model.name, model, hint=titles[group])
             for group, models in groups.items()
@@ -61,17 +61,10 @@ class FormGroups(Step):
             await self._regroup(battle, model, groups, titles)
             battle.then(self)
             return
-        told = [
-            f"the {group} of {listed([model.name for model in models])}"
-            for group, models in groups.items()
-            if models
-        ]
-        text = f"{battle.scenario.side_name(self.side)} form {'; '.join(told)}."
+        late = [m.name for g in Group if post(battle, self.side, g).round > 1 for m in groups[g]]
+        name = battle.scenario.side_name(self.side)
+        text = f"{name} form their groups, and hold back {listed(late) or 'nobody'}."
         battle.record("groups", text, side=self.side)
-
-    def _title(self, battle: Battle, group: Group) -> str:
-        due = post(battle, self.side, group).round
-        return f"{group}, round {due}" if due > 1 else str(group)
 
     async def _regroup(
         self,

@@ -24,7 +24,14 @@ from sim.geometry.prisms import STAIRS, Spot
 from sim.systems.warcry import reactions, stats
 from sim.systems.warcry.fighters import Mark, Runemark, fighter, side_of
 from sim.systems.warcry.harm import hurt, impact
-from sim.systems.warcry.hooks import Action, Citation, Peril, Perils
+from sim.systems.warcry.hooks import (
+    Action,
+    Citation,
+    Peril,
+    Perils,
+    StrengthChange,
+    ToughnessChange,
+)
 from sim.systems.warcry.measuring import ENGAGED, aloft, foes, from_point, ladder_of
 from sim.systems.warcry.options import options
 from sim.systems.warcry.state import TREASURE, carried, tokens
@@ -142,9 +149,12 @@ def _warnings(battle: Battle, model: Model, flies: bool, route: Route, trip: Tri
     lines += ["Climbs deadly terrain: D6 damage"] * trip.deadly_climbs
     if not flies and (peril := peril_on(battle, route)):
         lines.append(f"{peril.ground.name} is deadly: D6 damage")
-    if trip.clinging and not ladder_of(battle, stood(model, route[-1])):
+    ended = stood(model, route[-1])
+    if trip.clinging and not ladder_of(battle, ended):
         lines.append("Still climbing: it falls if its activation ends here")
-    return lines
+    there = battle.gather(StrengthChange(ended, fighter(model).weapons[0]))
+    there += battle.gather(ToughnessChange(ended))
+    return [*lines, *(str(change) for change in there if change.value < 0)]
 
 
 def _deed(battle: Battle, model: Model, ended: Model, trip: Trip, flies: bool) -> str:

@@ -236,7 +236,7 @@ def zones(battle: Battle, _: Zones) -> Iterator[Zone]:
             yield Zone(disc(token.at, 0.62), "Inactive", side=side, follows=token.id)
             continue
         yield Zone(disc(token.at, reach), "", side=side, follows=token.id)
-        if 0 < token.z < reach - 0.4:  # The inner ring is its reach from the floor.
+        if reach / 2 < token.z < reach - 0.4:  # The inner ring is its reach from the floor.
             below = math.sqrt(reach**2 - token.z**2)
             yield Zone(disc(token.at, below), "", side=side, follows=token.id)
 

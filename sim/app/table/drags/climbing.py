@@ -31,7 +31,7 @@ SNAP = 2.5
 
 @drags(Scramble)
 class ScrambleDrag(OfferDrag[Scramble[Any]]):
-    keys: ClassVar[str] = "H: level · W: waypoint · Arrows: nudge · Type 4 or 4@90"
+    keys: ClassVar[str] = "H: level · W: waypoint · Type 4 or 4@90"
 
     def __init__(
         self,
