@@ -6,7 +6,7 @@ from sim.engine.parts import Clock
 from sim.geometry.plane import MM
 from sim.systems.warcry.activation import Activate
 from sim.systems.warcry.state import Hand
-from tests.tables import rectangle, rolling, running, scenario_of
+from tests.tables import piece, rectangle, rolling, running, scenario_of
 
 R = 0.5
 """Every base here is an inch across."""
@@ -39,6 +39,14 @@ def block(id, box, top, *types, bottom=0):
 
 def feature(id, name, at, facing=0):
     return {"id": id, "feature": name, "at": list(at), "facing": facing}
+
+
+HIT = "attack b1 1"
+TOWER = block("tower", (10, 8, 14, 12), 2)
+PYLON = feature("pylon", "starfire-pylon", (10, 10))
+POOL = piece("pool", "swamp", [12.6, 5, 18, 13])
+WEST, EAST = block("west", (4, 8, 8, 12), 2.5), block("east", (12, 8, 16, 12), 2.5)
+SPAN = [WEST, feature("ropes", "rope-bridge", (10, 10), 90), EAST]
 
 
 def scenario(ours=None, theirs=None, terrain=(), warcry=None, scales=None, **more):

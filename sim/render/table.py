@@ -40,12 +40,15 @@ class TableView:
         surface.set_clip(outer.clip(pen.camera.view))
         models = sorted(scene.models.values(), key=lambda model: model.z)
         self._draw_ground(pen, scene)
+        conditions = scene.battle.gather(Conditions())
+        for piece in scene.terrain.values():
+            if piece.marks:
+                _draw_badges(pen, piece, conditions)
         for layer in under:
             layer(pen)
         for marker in scene.markers.values():
             if not marker.carrier:
                 draw_marker(pen, marker, scene.faded.get(marker.id, 1))
-        conditions = scene.battle.gather(Conditions())
         fallen = [condition.mark for condition in conditions if condition.glyph in _FALLEN]
         for model in models:
             draw_model(pen, model, scene.faded.get(model.id, 1), model.has(*fallen))
@@ -58,10 +61,9 @@ class TableView:
             _draw_health(pen, model, min(scene.battle.gather(Health(model)), default=1))
         draw_heights(pen, scene, models)
         draw_unit_names(pen, models)
-        badged: list[Model | Terrain] = [*scene.terrain.values(), *models]
-        for wearer in badged:
-            if wearer.marks:
-                _draw_badges(pen, wearer, conditions)
+        for model in models:
+            if model.marks:
+                _draw_badges(pen, model, conditions)
         for layer in over:
             layer(pen)
         surface.set_clip(outer)

@@ -3,11 +3,15 @@
 import pygame
 
 from sim.systems.warcry.state import hand
-from tests.tables import piece, rolling
-from tests.warcry_tables import block, feature, man, table
+from tests.tables import rolling
+from tests.warcry_tables import (
+    POOL,
+    PYLON,
+    SPAN,
+    man,
+    table,
+)
 from tests.window import Driver
-
-PYLON = feature("pylon", "starfire-pylon", (10, 10))
 
 
 def playing(game):
@@ -41,8 +45,7 @@ def test_a_drag_out_of_a_fight_disengages():
 
 
 def test_dice_are_picked_up_and_spent_and_the_pool_changes_its_look():
-    terrain = [PYLON, piece("pool", "swamp", [12.6, 5, 18, 13])]
-    driver = playing(table([man((10, 8.8), 2.5)], terrain=terrain, sets=[(3, 6), (2, 1)]))
+    driver = playing(table([man((10, 8.8), 2.5)], terrain=[PYLON, POOL], sets=[(3, 6), (2, 1)]))
     dormant = look(driver, (15, 11))
     driver.click((10, 8.8))
     driver.press("dice 0 2")
@@ -56,9 +59,7 @@ def test_dice_are_picked_up_and_spent_and_the_pool_changes_its_look():
 
 
 def test_a_bridge_is_cut_from_under_an_enemy():
-    ends = [block("west", (4, 8, 8, 12), 2.5), block("east", (12, 8, 16, 12), 2.5)]
-    terrain = [*ends, feature("ropes", "rope-bridge", (10, 10), 90)]
-    driver = playing(table([man((7, 10), 2.5)], [man((10, 10), 2.5)], terrain))
+    driver = playing(table([man((7, 10), 2.5)], [man((10, 10), 2.5)], SPAN))
     driver.click((7, 10))
     with rolling(driver.session.game, 6, 6, 1, 4, 4, 4):
         driver.press("Cut Ropes")

@@ -16,6 +16,10 @@ from sim.systems.warcry.state import Activation, Standings, hand
 from sim.systems.warcry.victory import CloseRound
 from tests.tables import piece, rules_named
 from tests.warcry_tables import (
+    HIT,
+    POOL,
+    PYLON,
+    SPAN,
     block,
     do,
     feature,
@@ -31,14 +35,9 @@ from tests.warcry_tables import (
     weapon,
 )
 
-HIT = "attack b1 1"
 MIRE = piece("mire", "swamp", [2, 2, 8, 8])
 JARS = {"id": "jars", "kind": "jars", "parts": [part((10, 10, 11, 11), 1, "obstacle", "trove")]}
-PYLON = feature("pylon", "starfire-pylon", (10, 10))
-POOL = piece("pool", "swamp", [12.6, 5, 18, 13])
 AT_PANEL = man((10, 8.55), 2.5)
-WEST, EAST = block("west", (4, 8, 8, 12), 2.5), block("east", (12, 8, 16, 12), 2.5)
-SPAN = [WEST, feature("ropes", "rope-bridge", (10, 10), 90), EAST]
 TREE = feature("tree", "elder-gnarloak", (10, 16))
 IDOL = feature("idol", "idol-of-motzlpota", (10, 10))
 
@@ -200,10 +199,10 @@ def test_gnarloak_fall_takes_platforms_then_bridges_in_the_leaders_order():
     assert (game.pending.key, game.pending.side) == ("fall-order", 1)
     do(game, "fall 2")
     do(game, "land", 1, 2, 4, path=((12.6, 15.2),))
-    do(game, "land", 4, 5, 6, path=((7.4, 15),))
+    do(game, "land", 4, 5, 6, 2, path=((7.4, 15),))  # Beside the strut, which is deadly.
     assert "ropes" in battle.terrain
     do(game, "land", 1, 1, 1, 6, 1, path=((10, 12),))
-    assert [lost(battle, id) for id in ("b1", "a2", "a1")] == [4, 0, 9]
+    assert [lost(battle, id) for id in ("b1", "a2", "a1")] == [4, 2, 9]
     assert list(battle.terrain) == ["tree", "far"] and "gnarloak.fall" in rules_named(battle)
 
 
@@ -361,3 +360,15 @@ def test_after_every_activation_each_fighter_has_sound_footing(name, player, set
         take_decision(game, player)
         game.advance()
     assert checked > 40
+
+
+def test_a_gnarloaks_strut_is_deadly_and_its_ladder_is_not():
+    for x, dice in ((8.15, (4,)), (11.65, ())):
+        game = table([man((x, 13.45))], terrain=[TREE])
+        assert lost(go(game, (x, 14.2), *dice, z=2.5), "a1") == sum(dice)
+
+
+def test_a_drag_into_a_swamp_says_what_it_costs():
+    move = table([man((9, 5))], terrain=[MIRE]).pending.offer("move", "a1")
+    assert len(move.preview(move.towards((7.5, 5), 0)).lines) == 2
+    assert not move.preview(move.towards((7.51, 5), 0)).lines

@@ -32,7 +32,7 @@ def material(piece: Terrain, part: Prism) -> str:
         "machine": part.has("panel") or (piece.kind == "pylon" and part.top > 4),
         "idol": part.has("idol"),
         "boughs": part.has(UNSCALABLE) and piece.kind == "gnarloak",
-        "maw": part.has(DEADLY) and piece.kind == "gnarloak",
+        "maw": part.has(DEADLY) and piece.kind == "gnarloak" and part.outline.radius > 0.3,
         "thorns": part.has(DEADLY),
         "planks": part.has(PLATFORM) and thin,
         "flags": part.has(PLATFORM),

@@ -118,9 +118,21 @@ def _gain(battle: Battle, model: Model, bridge: Terrain) -> float:
     return falls and 0.6 * falls * (_chance(battle, model, bridge) + 0.1)
 
 
+def _denial(battle: Battle, model: Model, bridge: Terrain) -> float:
+    """An empty bridge is worth a spare action if the enemy would have more use for it."""
+    walkers = [
+        other
+        for other in battle.on_table()
+        if other.id != model.id
+        and bridge.shape.near(other.at, 4)
+        and not fighter(other).has(Runemark.FLY)
+    ]
+    return 0.04 * (2 * sum(other.side != model.side for other in walkers) > len(walkers))
+
+
 def worth(battle: Battle, query: Worth) -> Iterator[float]:
     if query.offer.startswith("cut ") and (bridge := battle.terrain.get(query.offer[4:])):
-        yield _gain(battle, query.model, bridge)
+        yield _gain(battle, query.model, bridge) or _denial(battle, query.model, bridge)
 
 
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:

@@ -50,8 +50,8 @@ class SunderedScales(Options):
         swamps.TOUGHNESS: "It also has −1 Toughness, against every attack.",
         relics.RANSACK: 'Within 1" of jars, spend a double and roll: D3 damage on 1–2, heal 3 on '
         "3–4, a wild die on 5–6.",
-        _CITED["deadly"]: "Briars and gnarloak trunks do D6 damage to whoever starts to climb "
-        'them, or falls within 1".',
+        _CITED["deadly"]: "Briars, and a gnarloak's trunk and struts, do D6 damage to whoever "
+        'starts to climb them, or falls within 1".',
         swamps.SPAWNING: 'A swamp within 1" of a pylon is a spawning pool, dormant at first.',
         swamps.POOL_DEADLY: "An energised pool does D6 damage to whoever walks into it or about "
         'in it, or falls within 1".',

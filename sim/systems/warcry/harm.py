@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -19,6 +18,7 @@ from sim.engine.table.climbing import course_for, spot_of, stood, works_of
 from sim.engine.table.heights import part_name
 from sim.engine.table.riding import held_markers
 from sim.engine.words import inches
+from sim.geometry.floors import standing_room
 from sim.geometry.plane import EPS, Point, along
 from sim.geometry.prisms import DEADLY, Spot
 from sim.systems.warcry.fighters import Runemark, fighter, side_of
@@ -128,10 +128,12 @@ class Landings:
         return list(filter(None, map(self.below, points))) or list(self._grid())
 
     def room(self) -> BaseGeometry:
-        x, y, _ = np.array(list(self._grid()) or self.spots).T
-        half = _STEP * 0.51
-        cells = shapely.union_all(shapely.box(x - half, y - half, x + half, y + half))
-        return cells.buffer(-half * 0.999, join_style="mitre")
+        spots, at = list(self._grid()) or self.spots, self.model.at
+        levels = sorted({z for *_, z in spots})
+        firm = [standing_room(self.course, at, self.within, z, self.model.z) for z in levels]
+        # The grid leaves out ground that a wall or a fighter cuts off.
+        seen = shapely.multipoints([spot[:2] for spot in spots]).buffer(1.5 * _STEP, 2)
+        return shapely.union_all(firm) & shapely.Point(at).buffer(self.within - 1e-3) & seen
 
     def objection(self, at: Point, _: float | None) -> str | None:
         if math.dist(at, self.model.at) > self.within + EPS:

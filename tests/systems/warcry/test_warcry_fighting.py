@@ -18,6 +18,7 @@ from sim.systems.warcry.state import Hand, Standings, hand
 from sim.systems.warcry.victory import ScoreRound, verdict
 from tests.tables import piece, running
 from tests.warcry_tables import (
+    HIT,
     block,
     do,
     go,
@@ -31,7 +32,6 @@ from tests.warcry_tables import (
     weapon,
 )
 
-HIT = "attack b1 1"
 SWAMP = piece("mire", "swamp", [2, 2, 5.6, 8])
 
 

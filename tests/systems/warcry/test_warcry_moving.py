@@ -1,6 +1,8 @@
 """Walking, climbing, jumping, flying and falling, and sight and cover with height."""
 
+import math
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -8,9 +10,13 @@ from sim.engine.errors import Refused
 from sim.engine.offers import Answer
 from sim.engine.referee import Ruling
 from sim.engine.table.legality import faults
+from sim.players.computer import quick
 from sim.rules.living_forest import Stir
+from sim.systems.warcry.harm import Fall
 from tests.tables import piece
 from tests.warcry_tables import (
+    HIT,
+    TOWER,
     block,
     do,
     go,
@@ -23,7 +29,6 @@ from tests.warcry_tables import (
     weapon,
 )
 
-TOWER = block("tower", (10, 8, 14, 12), 2)
 DECK = block("deck", (10, 8, 14, 12), 2.5, "platform", bottom=2.3)
 BOW = [weapon(range=12)]
 
@@ -126,7 +131,7 @@ def test_a_climber_falls_at_the_end_of_its_activation_unless_on_a_ladder(types):
 )
 def test_any_attack_at_an_open_edge_brings_a_falling_test(x, more, tests):
     game = table([man((3, 10), weapons=BOW)], [man((x, 10), 2, **more)], [TOWER])
-    do(game, "attack b1 1", 1, 1, *[1] * tests)
+    do(game, HIT, 1, 1, *[1] * tests)
     assert (game.pending.key == "fall") == tests
 
 
@@ -202,3 +207,28 @@ def test_heights_that_do_not_fit_the_path_are_refused():
     answer = Answer("move", "a1", ((6, 5),))
     for heights in ((0, 0), (float("nan"),), (-1,)):
         assert not game.pending.allows(replace(answer, heights=heights))
+
+
+@pytest.mark.parametrize("point", [(9.9, 10), (9, 5), (10, 14.6), (12.1, 10), (7, 6)])
+def test_a_drag_that_asks_too_much_stops_at_a_legal_spot_nearby(point):
+    game = table([man((9, 10))], [man((9, 12.5))], [TOWER])
+    move = game.pending.offer("move", "a1")
+    answer = move.towards(point, move.ways.level_at(point), snap=4.5)
+    assert game.pending.allows(answer) and math.dist(answer.path[-1], point) < math.dist(
+        (9, 10), point
+    )
+
+
+def test_all_the_ground_lit_for_a_fall_is_legal():
+    battle = table([man((13.6, 10), 2), man((15, 11))], terrain=[TOWER]).battle
+    land = play(battle, Fall("a1")).pending.offer("land")
+    rng = Random(1)
+    assert land.region.area > 1
+    assert not any(land.objection(land.sample(None, rng).path[0], None) for _ in range(60))
+
+
+def test_quick_goes_round_a_wall_that_hides_its_objective():
+    wall = block("wall", (8, 7, 8.4, 16), 4, "obstacle", "unscalable")
+    token = [{"kind": "objective", "at": [14, 11]}]
+    answer = quick(table([man((7.4, 11))], terrain=[wall], markers=token)).answer
+    assert answer.path[-1][1] < 8
