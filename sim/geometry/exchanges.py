@@ -23,22 +23,22 @@ def partners(
     shifts = centres[homes] - centres[movers]
     failed = (bounds[movers, :2] + shifts < -EPS).any(axis=1)
     failed |= (bounds[movers, 2:] + shifts > np.add(table, EPS)).any(axis=1)
-    apart = np.hypot(centres[homes, :1] - centres[:, 0], centres[homes, 1:] - centres[:, 1])
-    rows = np.arange(2 * count)
-    apart[rows, movers] = apart[rows, homes] = np.inf
-    solid = (hearts[movers, None] > 0) & (hearts > 0)
-    failed |= (solid & (apart < hearts[movers, None] + hearts - 2 * EPS)).any(axis=1)
+    # Only the few pairs of a mover and a neighbour of its new home are looked at further.
+    east, north = centres[homes, :1] - centres[:, 0], centres[homes, 1:] - centres[:, 1]
+    squares, rows = east * east + north * north, np.arange(2 * count)
+    squares[rows, movers] = squares[rows, homes] = np.inf
+    row, other = np.nonzero(squares < (radii[movers, None] + radii) ** 2)
+    mine, theirs = hearts[movers[row]], hearts[other]
+    apart = np.sqrt(squares[row, other])
+    failed[row[(mine > 0) & (theirs > 0) & (apart < mine + theirs - 2 * EPS)]] = True
     failed |= failed[rows - count]
 
     def landed(row: int) -> Outline:
         return shapes[int(movers[row])].placed(Pose(tuple(shifts[row].tolist())))
 
-    low, high = (
-        bounds[movers, None, :2] + shifts[:, None],
-        bounds[movers, None, 2:] + shifts[:, None],
-    )
-    boxes_meet = ((low < bounds[:, 2:]) & (high > bounds[:, :2])).all(axis=2)
-    row, other = np.nonzero(boxes_meet & (apart < radii[movers, None] + radii) & ~failed[:, None])
+    low, high = bounds[movers[row], :2] + shifts[row], bounds[movers[row], 2:] + shifts[row]
+    boxes_meet = ((low < bounds[other, 2:]) & (high > bounds[other, :2])).all(axis=1)
+    row, other = row[doubtful := boxes_meet & ~failed[row]], other[doubtful]
     if len(row):
         used, which = np.unique(row, return_inverse=True)
         rings = [shapes[movers[n]].ring + shifts[n] for n in used]
@@ -53,14 +53,11 @@ def partners(
                 _shares_ground(rings[which[hit]], obstacle) or landed(n).overlaps(obstacle)
             ):
                 failed[n] = failed[(n + count) % (2 * count)] = True
+    close = np.hypot(*shifts[:count].T) < radii[one] + radii[homes[:count]]
     return [
         candidate
         for n, candidate in enumerate(candidates)
-        if not failed[n]
-        and not (
-            np.hypot(*shifts[n]) < radii[one] + radii[candidate]
-            and landed(n).overlaps(landed(n + count))
-        )
+        if not failed[n] and not (close[n] and landed(n).overlaps(landed(n + count)))
     ]
 
 

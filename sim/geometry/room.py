@@ -87,10 +87,11 @@ def nearest_free(
     else:
         region = centres_inside(base, Outline.box(0, 0, *table))
     # Cut out only the solids that turn out to be in the way: most never are.
-    remaining = list(solids)
+    remaining, reach = list(solids), base.radius + clearance + EPS
     while spot := nearest_in(region, base.at):
         there = base.moved_to(spot)
-        blocking = [s for s in remaining if not fits(there, (math.inf, math.inf), [s], clearance)]
+        near = (s for s in remaining if math.dist(spot, s.at) <= s.radius + reach)
+        blocking = [s for s in near if not fits(there, (math.inf, math.inf), [s], clearance)]
         if not blocking:
             return spot
         remaining = [s for s in remaining if not any(s is b for b in blocking)]
