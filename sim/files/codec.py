@@ -36,16 +36,19 @@ class Encoder:
         if isinstance(value, _PLAIN):
             return value
         if isinstance(value, tuple | list):
-            return [self.encode(item) for item in value]
+            return [item if type(item) in _PLAIN else self.encode(item) for item in value]
+        if known := self._known.get(id(value)):
+            return {"@": known[0]}
         if isinstance(value, Mapping):
             return {"map": {key: self.encode(item) for key, item in value.items()}}
-        if id(value) not in self._known:
-            names = _fields(type(value))  # type: ignore[arg-type]
-            fields = {name: self.encode(getattr(value, name)) for name in names}
-            # Holding the object stops its id from being used again.
-            self._known[id(value)] = len(self.rows), value
-            self.rows.append([TAGS[type(value)], fields])
-        return {"@": self._known[id(value)][0]}
+        fields = {
+            name: item if type(item := getattr(value, name)) in _PLAIN else self.encode(item)
+            for name in _fields(type(value))
+        }
+        # Holding the object stops its id from being used again.
+        self._known[id(value)] = len(self.rows), value
+        self.rows.append([TAGS[type(value)], fields])
+        return {"@": len(self.rows) - 1}
 
 
 class Decoder:
@@ -57,7 +60,10 @@ class Decoder:
             if extra := fields.keys() - _fields(TYPES[tag]):
                 raise BadInput(f"rows[{number}] ({tag}): {min(extra)!r} {_NEWER}")
             try:
-                values = {name: self.decode(value) for name, value in fields.items()}
+                values = {
+                    name: value if type(value) in _PLAIN else self.decode(value)
+                    for name, value in fields.items()
+                }
                 self._objects.append(_adapter(TYPES[tag]).validate_python(values))
             except ValidationError as errors:
                 error = errors.errors()[0]
@@ -66,7 +72,7 @@ class Decoder:
 
     def decode(self, value: Any) -> Any:
         if isinstance(value, list):
-            return [self.decode(item) for item in value]
+            return [item if type(item) in _PLAIN else self.decode(item) for item in value]
         if not isinstance(value, dict):
             return value
         if isinstance(row := value.get("@"), int) and 0 <= row < len(self._objects):

@@ -1,7 +1,9 @@
 """Saves hold facts: the whole scenario, the events, and where each step began. Never code."""
 
+import gc
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -40,8 +42,19 @@ class _File(BaseModel):
     rows: list[tuple[str, dict[str, Any]]]
 
 
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A long game is a flood of small objects, and sweeping them for cycles doubles the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _checksum(texts: Mapping[str, str]) -> str:
@@ -56,6 +69,7 @@ class Saver:
         self._encoder = Encoder()
         self._rows: list[str] = []
 
+    @_uncollected()
     def write(
         self, path: Path, scenario: Scenario, history: History, players: Sequence[str]
     ) -> None:
@@ -84,6 +98,7 @@ def is_save(path: Path) -> bool:
     return first_bytes(path).startswith(b"{")
 
 
+@_uncollected()
 def open_save(path: Path) -> Saved:
     with blaming(path):
         try:

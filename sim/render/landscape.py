@@ -17,6 +17,8 @@ from sim.render.terrain import TerrainArt
 
 SPILL = 1.5
 """Inches beyond its outline that a piece's trees and shadow may reach."""
+FRESH = 20
+"""The most pieces that are painted in one frame."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,20 @@ class _Look:
 
 
 class Landscape:
-    def __init__(self) -> None:
+    """One that is `gradual` spreads its painting over frames, which a picture cannot."""
+
+    def __init__(self, gradual: bool = False) -> None:
+        self._gradual = gradual
         self._art = TerrainArt()
         self._works = WorksArt(self._art)
         self._view: object = None
         self._mat = self._still = Surface((1, 1))
         self._drawn: dict[str, _Look] = {}
         self._looks: tuple[object, dict[str, _Look]] = None, {}
+
+    @property
+    def unfinished(self) -> bool:
+        return self._art.owing
 
     def mend(self, pen: Pen, scene: Scene) -> bool:
         """Bring the picture up to date, and say whether it has changed."""
@@ -47,7 +56,11 @@ class Landscape:
         ground, looks = scene.battle.scenario.ground, self._looks[1]
         still = {id: look for id, look in looks.items() if id not in scene.raised}
         camera = pen.camera.within(Rect((0, 0), pen.camera.view.size))
-        if self._view != (view := (camera, ground, pen.weight, pen.light)):
+        view, owed = (camera, ground, pen.weight, pen.light), self._art.owing
+        if self._gradual:  # Nothing is sharpened until the zoom has come to rest.
+            self._art.fresh, self._art.sharper = FRESH, int(self._view == view)
+            self._art.owing = False
+        if self._view != view:
             self._view, self._mat = view, _backdrop(camera, ground, pen.light)
             self._still, stale = self._mat.copy(), [camera.view]
         else:
@@ -62,7 +75,7 @@ class Landscape:
             stale = [
                 Rect(box) for box in dict.fromkeys(tuple(_extent(camera, look)) for look in changed)
             ]
-            stale = [camera.view] if len(stale) > 5 else stale
+            stale = [camera.view] if len(stale) > 5 or owed else stale
         for area in stale:
             self._still.set_clip(area)
             self._still.blit(self._mat, (0, 0))

@@ -24,8 +24,8 @@ _FALLEN = "down", "stars"
 class TableView:
     """Keeps the art of one table from frame to frame."""
 
-    def __init__(self) -> None:
-        self._landscape = Landscape()
+    def __init__(self, gradual: bool = False) -> None:
+        self.landscape = Landscape(gradual)
         self.zones = ZoneView()
         self._ground = Surface((1, 1))
         self._seen: object = None
@@ -71,12 +71,12 @@ class TableView:
     def _draw_ground(self, pen: Pen, scene: Scene) -> None:
         """The landscape and its zones are kept as one picture once they have been still a frame."""
         view, zones = pen.camera.view, self.zones.look(pen, scene)
-        same = not self._landscape.mend(pen, scene) and not scene.raised and zones == self._seen
+        same = not self.landscape.mend(pen, scene) and not scene.raised and zones == self._seen
         self._seen = None if scene.raised else zones
         if same and self._kept:
             pen.surface.blit(self._ground, view)
             return
-        self._landscape.draw(pen, scene)
+        self.landscape.draw(pen, scene)
         self.zones.draw(pen, scene)
         self._kept = same
         if same:

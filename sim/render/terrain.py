@@ -9,7 +9,7 @@ import pygame
 
 from sim.engine.parts import Model, Terrain
 from sim.geometry.plane import Point, Pose
-from sim.render import paint
+from sim.render import paint, theme
 from sim.render.art.canvas import MARGIN, PAINTERS, Canvas, Prop
 from sim.render.art.stone import rock
 from sim.render.pen import Pen
@@ -36,6 +36,10 @@ class TerrainArt:
 
     def __init__(self) -> None:
         self._art: dict[str, _Art] = {}
+        self.fresh = self.sharper = math.inf
+        """How many more it may paint: pieces with no art, and those with another zoom's."""
+        self.owing = False
+        """It has made do with an outline, or with art for another zoom."""
 
     def draw_ground(
         self, pen: Pen, piece: Terrain, ground: str, alpha: float = 1, raised: float = 0
@@ -44,7 +48,9 @@ class TerrainArt:
         reach = (piece.outline.radius + 1) * camera.scale
         if not camera.view.inflate(2 * reach, 2 * reach).collidepoint(camera.pixel(piece.at)):
             return
-        art = self._painted(piece, pen.detail or camera.scale, ground)
+        if not (art := self._painted(piece, pen.detail or camera.scale, ground)):
+            pen.outline(piece.shape, theme.INK, 1.2, 0.3)
+            return
         if art.posed is None or art.pose != (piece.pose.turn, camera.scale):
             art.pose = piece.pose.turn, camera.scale
             art.posed = pygame.transform.rotozoom(
@@ -77,7 +83,7 @@ class TerrainArt:
                     pen.surface, prop.sprite(round(prop.radius * scale)), pixel, solid * alpha
                 )
 
-    def _painted(self, piece: Terrain, scale: float, ground: str) -> _Art:
+    def _painted(self, piece: Terrain, scale: float, ground: str) -> _Art | None:
         west, south, east, north = piece.outline.bounds
         longest = max(east - west, north - south) + 2 * MARGIN
         # Painted a little too large, in steps, so that most zooming only resamples.
@@ -85,6 +91,13 @@ class TerrainArt:
         of = piece.but(pose=Pose((0, 0))), fine, ground
         art = self._art.get(piece.id)
         if art is None or art.of != of:
+            if art and art.of[::2] == of[::2]:
+                left = self.sharper = self.sharper - 1
+            else:
+                left = self.fresh = self.fresh - 1
+            if left < 0:
+                self.owing = True
+                return art
             canvas = Canvas(piece, fine)
             painter = PAINTERS.get((piece.kind, piece.type)) or PAINTERS.get((piece.kind, ""), rock)
             painter(canvas, ground)

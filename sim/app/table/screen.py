@@ -65,7 +65,7 @@ class TableScreen(Screen):
         self.ranges = self.trails = self.wide = False
         self.toast = ("", theme.TEXT, 0.0)
         self._refused_at = 0
-        self._view = TableView()
+        self._view = TableView(gradual=True)
         self.club = Club(self)
         self._keys = [*bindings(self), *self.club.bindings()]
         self._panning: Point | None = None
@@ -289,6 +289,7 @@ class TableScreen(Screen):
         session, hand = self.session, self.hand
         thinking = (self.hint.wanted and not self.hint.advice) or self.forecaster.working
         moving = hand.spring or self.toast[2] > 0 or isinstance(self.tool, Pointer)
+        moving = moving or self._view.landscape.unfinished
         return bool(session.decision or session.waiting or session.finished) and not (
             thinking or moving
         )
