@@ -158,7 +158,8 @@ def main():
             for place in places:
                 if sent.total() < asked.events:
                     sent += visit(driver, place, rng, PLACES[place][1] * share)
-            print(f"{sent.total()} events, {driver.window.errors} crashes", flush=True)
+                    crashes = driver.window.errors
+                    print(f"{sent.total()} events, {crashes} crashes, after {place}", flush=True)
         driver.window.close()
     print("\n| Screen | Events |\n|---|--:|")
     for name, events in sent.most_common():

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 DROWSY = 15
 """Frames at rest after which the window draws nothing until the next event."""
 SMALLEST = 800, 450
+_ACTS = pygame.KEYDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE
 _MAGNIFY = {pygame.K_EQUALS: 1.1, pygame.K_PLUS: 1.1, pygame.K_MINUS: 1 / 1.1}
 
 
@@ -92,7 +93,15 @@ class Window:
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
         try:
+            acted = False
             for event in events:
+                # Several may arrive at once. None may meet a button or a drag that is out of date.
+                if acted and event.type in (*_ACTS, pygame.MOUSEBUTTONDOWN):
+                    self._uppermost.update(0)
+                    if event.type != pygame.KEYDOWN:
+                        self._draw()
+                        acted = False
+                acted |= event.type in _ACTS
                 try:
                     self._handle(event)
                 except Refused as refusal:

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.monkey import PLACES, visit
 from sim.app.menu import Menu
+from sim.app.table.drags.moving import MoveDrag
 from sim.app.table.screen import TableScreen
 from sim.engine.game import Game
 from sim.files.disk import user_folder
@@ -93,3 +94,17 @@ def test_random_input_never_crashes_the_window(place):
     driver.window.close()
     assert sent.total() >= 100
     assert driver.window.errors == 0
+
+
+def test_a_click_in_the_same_frame_as_a_key_meets_the_buttons_that_the_key_left():
+    driver = Driver.playing("tainted-copse", seed=3)
+    driver.settle()
+    driver.press("Ready")
+    driver.settle()
+    driver.key(pygame.K_TAB)
+    move = next(hit for name, hit in driver.buttons().items() if name.startswith("Move "))
+    undo = pygame.Event(pygame.KEYDOWN, key=pygame.K_z, mod=pygame.KMOD_CTRL, unicode="")
+    kinds = pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
+    driver.frame(undo, *(pygame.Event(kind, pos=move.rect.center, button=1) for kind in kinds))
+    assert driver.session.decision.key == "deploy"
+    assert not isinstance(driver.screen.hand.drag, MoveDrag)
