@@ -35,17 +35,17 @@ def at_random(game: Game) -> Candidate:
     return Candidate(_anything(game.pending, _own_dice(game)), 0, "at random")
 
 
-def ranked(game: Game, most: int = 3) -> list[Candidate]:
+def ranked(game: Game, careful: bool = False) -> list[Candidate]:
     """The advice on the pending decision, best first. Some of it may not be legal."""
     assert game.pending
     battle = game.battle.seen_by(game.pending.side, fresh_seed(game))
-    advice = battle.gather(Advice(game.pending, most))
+    advice = battle.gather(Advice(game.pending, careful))
     return sorted(advice, key=lambda candidate: -round(candidate.score, 9))
 
 
 def quick(game: Game) -> Candidate:
     """Takes the best advice, and moves on when there is none."""
-    return first_legal(game, ranked(game, most=1))
+    return first_legal(game, ranked(game))
 
 
 def first_legal(game: Game, advice: list[Candidate]) -> Candidate:

@@ -70,7 +70,7 @@ def looks_ahead(game: Game) -> bool:
 
 
 def strong(game: Game) -> Candidate:
-    advice = ranked(game)
+    advice = ranked(game, careful=True)
     best = first_legal(game, advice)
     rivals = _rivals(game, best, advice) if looks_ahead(game) else []
     _look_ahead(game, best, rivals)

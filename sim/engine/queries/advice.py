@@ -23,6 +23,8 @@ class Goal:
 @dataclass(frozen=True)
 class Goals(Query[Goal]):
     model: Model
+    careful: bool = False
+    """As for `Advice`."""
 
 
 @dataclass(frozen=True)
@@ -61,5 +63,10 @@ class Advice(Query[Candidate]):
     """Good answers to a decision, from whichever system or rule knows its key."""
 
     decision: Decision[Any]
-    most: int = 3
-    """How many answers are wanted, where each is dear to check."""
+    careful: bool = False
+    """For a player with time to think, who plays to win rather than to try the mission out."""
+
+    @property
+    def most(self) -> int:
+        """How many answers are wanted, where each is dear to check."""
+        return 3 if self.careful else 1

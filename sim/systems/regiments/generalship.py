@@ -37,6 +37,8 @@ SIGHTED = 26.0
 """Enemies further off than this cannot matter next turn."""
 LANE = 14.0
 """How far ahead of a regiment its friends keep out of its way."""
+PATIENCE = 1.7
+"""How much more a careful player minds being charged, and how much less it presses on."""
 
 
 def apart(a: Block, b: Block) -> float:
@@ -315,7 +317,9 @@ class Outlook:
             yield from ((0.0, move.stride / 2, aside) for aside in (90, 180, 270))
 
 
-def best_moves(battle: Battle, decision: Decision[Any], unit: Regiment) -> Iterator[Candidate]:
+def best_moves(
+    battle: Battle, decision: Decision[Any], unit: Regiment, careful: bool
+) -> Iterator[Candidate]:
     """The few best things for one unit to do, staying put among them."""
     model = unit.ensign
     for offer in decision.open(model) if unit.troop.character else ():
@@ -324,6 +328,8 @@ def best_moves(battle: Battle, decision: Decision[Any], unit: Regiment) -> Itera
     move = decision.offer("move", model)
     assert isinstance(move, Manoeuvre)
     view, block, moved = Outlook(battle, unit), unit.block, unit.has(Mark.MOVED)
+    if careful:
+        view.caution, view.urge = view.caution * PATIENCE, view.urge / PATIENCE
     stay = view.score(block, moved, unit.has(Mark.MARCHED)) + 1.2
     scored = []
     for degrees, far, aside in view.orders(move):

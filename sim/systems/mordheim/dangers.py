@@ -1,0 +1,107 @@
+"""What the computer fears at each of many places to stand."""
+
+from collections.abc import Sequence
+from math import dist
+
+import numpy as np
+
+from sim.engine.battle import Battle
+from sim.engine.parts import Model
+from sim.engine.table.scouting import apart
+from sim.geometry.crossings import lengths_inside, passed_by, screened
+from sim.geometry.plane import EPS, Floats
+from sim.systems.mordheim.fights import engaged
+from sim.systems.mordheim.harm import Hit
+from sim.systems.mordheim.hooks import Hindrances
+from sim.systems.mordheim.odds import chance_to_wound
+from sim.systems.mordheim.options import options
+from sim.systems.mordheim.sight import WOODS
+from sim.systems.mordheim.stakes import FELLED, exchange, fighter, worth
+from sim.systems.mordheim.warriors import standing, warrior
+
+CAUGHT, SLOWED = 0.1, 0.05
+"""What it costs such a model to end within reach of a charge, and too near to run."""
+
+
+def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: float) -> Floats:
+    """What each end risks: charges next turn, bogs on the way, and standing on a friend."""
+    radius, wary = model.footprint.radius, options(battle).no_running_within + 2
+    danger, reach = np.zeros(len(ends)), stride + radius
+    threats = [
+        (enemy, charge)
+        for enemy, charge in battle.for_now(("free", model.side), lambda: _free(battle, model.side))
+        if dist(model.at, enemy.at) - enemy.footprint.radius <= reach + max(charge, wary)
+    ]
+    company = model.near(stride + (4 if threats else 0.02), battle.side(model.side))
+    friends = [friend for friend in company if friend.id != model.id]
+    if friends or threats:
+        spaces = apart(ends, [*friends, *(enemy for enemy, _ in threats)])
+        beside, gaps = spaces[:, : len(friends)], spaces[:, len(friends) :] - radius
+        danger[(beside < radius + 0.02).nonzero()[0]] = 100
+        danger[0] = 0
+    if threats:
+        # One in a hurry minds being held up: by a fight, or by an enemy too near to let it run.
+        if hurry:
+            danger += hurry * SLOWED * (gaps.min(axis=1) <= wary)
+        close = gaps <= [charge for _, charge in threats]
+        if np.count_nonzero(close):
+            enemies, ours = [enemy for enemy, _ in threats], fighter(model)
+            _drop_unseen(battle, model, ends, enemies, close, gaps)
+            exposed = close * [max(0.02, exchange(fighter(enemy), ours)) for enemy in enemies]
+            harm = np.minimum(exposed.sum(axis=1), 2 * exposed.max(axis=1))
+            # One that stands among friends shares the enemy's attention.
+            danger += harm / (2 + 0.8 * (beside < 4).sum(axis=1))
+            if hurry:
+                danger += hurry * CAUGHT / 3 * np.minimum(close.sum(axis=1), 3)
+    near = [
+        hindrance
+        for hindrance in battle.gather(Hindrances(model))
+        if hindrance.outline.near(model.at, stride) and not hindrance.outline.holds(model.at)
+    ]
+    if near:
+        wading = lengths_inside([hindrance.outline for hindrance in near], model.at, ends) > EPS
+        danger += wading @ np.array([hindrance.risk for hindrance in near])
+    return danger
+
+
+def _free(battle: Battle, side: int | None) -> list[tuple[Model, float]]:
+    """The enemies who could charge next turn, and how far."""
+    enemies = (e for e in battle.enemies(side) if standing(e) and not engaged(battle, e))
+    return [(enemy, 2.0 * warrior(enemy).stats.m) for enemy in enemies]
+
+
+def _drop_unseen(
+    battle: Battle,
+    model: Model,
+    ends: Floats,
+    threats: Sequence[Model],
+    close: np.ndarray,
+    gaps: Floats,
+) -> None:
+    """Nobody charges what is deep among trees, or behind them, from further than he can hear."""
+    rows, columns = (close & (gaps > options(battle).blind_charge)).nonzero()
+    if len(rows):
+        starts, eyes = ends[rows], np.array([enemy.at for enemy in threats])[columns]
+        woods = [piece.shape for piece in battle.pieces(*WOODS)]
+        woods = passed_by(woods, np.concatenate((starts, eyes)))
+        depth = lengths_inside(woods, starts, eyes).sum(axis=1)
+        close[rows, columns] = depth < 2 * model.footprint.radius
+
+
+def fire_at(battle: Battle, model: Model, ends: Floats) -> Floats:
+    """What the enemy's next shots would cost at each end. Sight here is centre to centre."""
+    near = model.near(30, battle.enemies(model.side))
+    guns = [e for e in near if warrior(e).missiles and standing(e) and not engaged(battle, e)]
+    if not guns:
+        return np.zeros(len(ends))
+    profile, posts, gaps = warrior(model), np.array([gun.at for gun in guns]), apart(ends, guns)
+    seen = ~screened([piece.shape for piece in battle.pieces(*WOODS)], ends, posts)
+    seen &= gaps <= [warrior(gun).missiles[0].range + 2 for gun in guns]
+    friends = [friend for friend in battle.side(model.side) if friend.id != model.id]
+    nearest = gaps < apart(posts, friends).min(axis=1, initial=np.inf) + 1
+    wounds = chance_to_wound(Hit(3), profile.stats.t, profile.armour(False))
+    chances = [wounds * max(0.0, warrior(gun).stats.bs - 0.7) / 6 for gun in guns]
+    # A shooter must mostly take the nearest target.
+    hurt = np.minimum((seen * np.where(nearest, 1, 0.3)).dot(chances), 0.8)
+    fire: Floats = 0.5 * FELLED * worth(model) * hurt
+    return fire
