@@ -37,6 +37,7 @@ class FileList(Dialog):
         self.folder, self._problem = folder, ""
         self.window.ui.scroll_to_top("files")
         try:
+            self.folder = folder = folder.absolute()
             shown = [p for p in folder.iterdir() if not p.name.startswith(".") and p.exists()]
             entries = [
                 (p, p.is_dir(), p.stat().st_mtime) for p in shown if p.name != "preferences.json"
@@ -84,7 +85,7 @@ class FileList(Dialog):
             "Up": self.folder.parent,
             "Saved games": user_folder(),
             "Home": Path.home(),
-            "Here": Path.cwd(),
+            "Here": Path(),
         }
         for cell, (label, folder) in zip(column.cells(4, 28), places.items(), strict=True):
             ui.button(cell, label, partial(self._enter, folder))

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -17,6 +18,31 @@ from sim.render.theme import Colour
 
 LARGEST_ART = 900
 """Pixels a side. Closer in than that the art is enlarged, and only the outline stays sharp."""
+SMALL_ART = 300
+"""Pixels a side up to which art is kept for the next screen or size that shows the piece."""
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """A piece, compared by all that a painter may look at."""
+
+    look: tuple[object, ...]
+    piece: Terrain = field(compare=False)
+
+    @classmethod
+    def of(cls, piece: Terrain) -> "_Subject":
+        marks = frozenset(piece.marks.items())
+        return cls((piece.id, piece.kind, piece.type, piece.outline, piece.parts, marks), piece)
+
+
+def _painting(subject: _Subject, scale: float, ground: str) -> Canvas:
+    piece = subject.piece
+    painter = PAINTERS.get((piece.kind, piece.type)) or PAINTERS.get((piece.kind, ""), rock)
+    painter(canvas := Canvas(piece, scale), ground)
+    return canvas
+
+
+_small_painting = lru_cache(maxsize=128)(_painting)
 
 
 @dataclass
@@ -98,9 +124,8 @@ class TerrainArt:
             if left < 0:
                 self.owing = True
                 return art
-            canvas = Canvas(piece, fine)
-            painter = PAINTERS.get((piece.kind, piece.type)) or PAINTERS.get((piece.kind, ""), rock)
-            painter(canvas, ground)
+            paint_it = _painting if longest * fine > SMALL_ART else _small_painting
+            canvas = paint_it(_Subject.of(piece), fine, ground)
             art = self._art[piece.id] = _Art(
                 of, canvas.surface, fine, canvas.middle, canvas.props, canvas.edge
             )
