@@ -1,9 +1,12 @@
 """Move and disengage actions, and what the ground does to those who take them."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import ClassVar
+
+import shapely
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
@@ -19,7 +22,8 @@ from sim.engine.table.riding import held_markers
 from sim.engine.words import inches
 from sim.geometry.climbs import Route
 from sim.geometry.courses import Course, Trip
-from sim.geometry.plane import EPS, along, bearing_to, off_line
+from sim.geometry.floors import standing_room
+from sim.geometry.plane import EPS, Point, along, bearing_to, off_line
 from sim.geometry.prisms import STAIRS, Spot
 from sim.systems.warcry import reactions, stats
 from sim.systems.warcry.fighters import Mark, Runemark, fighter, side_of
@@ -32,7 +36,7 @@ from sim.systems.warcry.hooks import (
     StrengthChange,
     ToughnessChange,
 )
-from sim.systems.warcry.measuring import ENGAGED, aloft, foes, from_point, ladder_of
+from sim.systems.warcry.measuring import ENGAGED, aloft, foes, from_point, ladder_of, near
 from sim.systems.warcry.options import options
 from sim.systems.warcry.state import TREASURE, carried, tokens
 
@@ -109,23 +113,30 @@ def disengage_offer(battle: Battle, model: Model) -> Offer[Step]:
         hint="drag away",
         warnings=partial(_warnings, battle, model, False),
     )
-    return offer if _way_out(offer, close[0]) else barred("disengage", "Disengage", "hemmed in")
+    return (
+        offer
+        if _way_out(battle, offer, close[0])
+        else barred("disengage", "Disengage", "hemmed in")
+    )
 
 
-def _way_out(offer: Scramble[Step], foe: Model) -> bool:
+def _way_out(battle: Battle, offer: Scramble[Step], foe: Model) -> bool:
     model, reach = offer.mover, offer.ways.bold
-    away = bearing_to(foe.at, model.at)
-    for find in (reach.straight_to, reach.to):
-        for turn in sorted(range(-7, 9), key=abs):
-            for far in (1.5, 2.95):
-                end = (*along(model.at, away + 22.5 * turn, far), model.z)
-                if (
-                    reach.footing(end).stands
-                    and not offer.objection((spot_of(model), end))
-                    and find(end)
-                ):
-                    return True
-    return False
+
+    def ends() -> Iterator[Point]:
+        away = bearing_to(foe.at, model.at)
+        yield from (along(model.at, away + turn, 1.5) for turn in (0, 40, -40, 80, -80))
+        # Any ground that is left has a rim, so that is enough to try.
+        room = standing_room(reach.course, model.at, DISENGAGE, model.z, model.z)
+        room &= shapely.Point(model.at).buffer(DISENGAGE - 1e-3)
+        for enemy in near(model, DISENGAGE + ENGAGED, battle.enemies(model.side)):
+            if (rise := abs(enemy.z - model.z)) < ENGAGED:
+                level = math.sqrt(ENGAGED**2 - rise**2) + model.footprint.radius
+                room -= enemy.footprint.offset(level + 0.01).simplify(0.005)
+        yield from shapely.get_coordinates(room.segmentize(0.5)).tolist()
+
+    spots = ((x, y, model.z) for x, y in ends())
+    return any(reach.to(spot) and not offer.objection((spot_of(model), spot)) for spot in spots)
 
 
 def peril_on(battle: Battle, route: Route) -> Peril | None:

@@ -232,3 +232,11 @@ def test_quick_goes_round_a_wall_that_hides_its_objective():
     token = [{"kind": "objective", "at": [14, 11]}]
     answer = quick(table([man((7.4, 11))], terrain=[wall], markers=token)).answer
     assert answer.path[-1][1] < 8
+
+
+@pytest.mark.parametrize(("west", "able"), [(3.95, True), (4.05, False)])
+def test_a_fighter_may_disengage_if_there_is_any_room_at_all(west, able):
+    walls = [((1, 3, 8, 4.45), "south"), ((1, 5.55, 8, 7), "north"), ((1, 4.45, west, 5.55), "end")]
+    terrain = [block(id, box, 3, "obstacle") for box, id in walls]
+    game = table([man((5, 5))], [man((6.5, 5))], terrain)
+    assert ("disengage" in offered(game)) == able
