@@ -87,6 +87,7 @@ class Window:
         return self.dialogs[-1] if self.dialogs else self.screen
 
     def close(self) -> None:
+        self.native.hide()  # At once, though the last autosave may still be on its way.
         self.screen.leave()
         self.preferences.store()
         self.native.destroy()
