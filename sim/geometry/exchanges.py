@@ -47,11 +47,12 @@ def partners(
             shapely.polygons(shapely.linearrings(np.concatenate(rings), indices=owners))
         )
         standing = np.array([shapes[n].polygon for n in other.tolist()], dtype=object)
-        for hit in np.nonzero(shapely.intersects(standing, moved[which]))[0]:
-            n, obstacle = row[hit], shapes[other[hit]]
-            if not failed[n] and (
-                _shares_ground(rings[which[hit]], obstacle) or landed(n).overlaps(obstacle)
-            ):
+        hits = np.nonzero(shapely.intersects(standing, moved[which]))[0]
+        deep = _share_ground([rings[n] for n in which[hits]], standing[hits])
+        failed[row[hits[deep]]] = True
+        failed |= failed[rows - count]
+        for n, obstacle in zip(row[hits], other[hits], strict=True):
+            if not failed[n] and landed(n).overlaps(shapes[obstacle]):
                 failed[n] = failed[(n + count) % (2 * count)] = True
     close = np.hypot(*shifts[:count].T) < radii[one] + radii[homes[:count]]
     return [
@@ -61,10 +62,14 @@ def partners(
     ]
 
 
-def _shares_ground(ring: np.ndarray, obstacle: Outline) -> bool:
-    """A quick test that is never wrong when it says yes: a corner lies well inside."""
-    inside = ring[shapely.contains_xy(obstacle.polygon, ring)]
-    if not len(inside):
-        return False
-    x, y = inside[len(inside) // 2].tolist()
-    return bool(np.hypot(*np.subtract(obstacle.nearest((x, y)), (x, y))) > 0.01)
+def _share_ground(rings: list[np.ndarray], obstacles: np.ndarray) -> np.ndarray:
+    """For each pair, a quick test that is never wrong when it says yes: a corner is well inside."""
+    deep = np.zeros(len(rings), dtype=bool)
+    if rings:
+        corners = np.concatenate(rings)
+        pairs = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
+        inside = np.nonzero(shapely.contains_xy(obstacles[pairs], corners))[0]
+        found, first, number = np.unique(pairs[inside], return_index=True, return_counts=True)
+        middles = shapely.points(corners[inside[first + number // 2]])
+        deep[found] = shapely.distance(shapely.boundary(obstacles[found]), middles) > 0.01
+    return deep

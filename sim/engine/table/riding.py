@@ -39,10 +39,19 @@ class Journey(Ride):
     """A ride, and whether the piece newly covers a base on the way."""
 
     covers: Callable[[Footprint], bool]
+    lifted: bool = False
+    """It is picked up and put down, and so touches nothing between."""
 
     def passes_near(self, battle: Battle) -> list[Model]:
         """The models that a straight move or a turn could touch."""
         start, end, reach = self.before.at, self.after.at, self.before.outline.radius
+        if self.lifted:
+            return [
+                model
+                for model in battle.models.values()
+                if dist(model.at, start) <= (far := reach + model.footprint.radius)
+                or dist(model.at, end) <= far
+            ]
         middle, far = between(start, end, 0.5), reach + dist(start, end) / 2
         return [
             model

@@ -101,8 +101,8 @@ class Stirring:
         here, there = partner.moved(piece.at), piece.moved(partner.at)
         moved = upheave(
             self.battle,
-            Journey(piece, there, partial(lands_on, piece.shape, there.shape)),
-            Journey(partner, here, partial(lands_on, partner.shape, here.shape)),
+            Journey(piece, there, partial(lands_on, piece.shape, there.shape), lifted=True),
+            Journey(partner, here, partial(lands_on, partner.shape, here.shape), lifted=True),
         )
         deed = f"swaps places with {partner.name}"
         story = f"It trades places with {partner.name}"
