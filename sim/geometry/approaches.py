@@ -105,29 +105,41 @@ class Chart:
     @cached_property
     def _stairs(self) -> dict[int, list[tuple[int, float]]]:
         """For a cell, the cells on other levels from which it can be got to, and the cost."""
-        (points, heights, firm), (_, across, up) = self._lattice, self._shape
-        spots, stairs = points[:, 0] + 1j * points[:, 1], dict[int, list[tuple[int, float]]]()
-        layers = [np.flatnonzero(firm & (heights == z)) for z in self._levels]
+        (_, heights, firm), (_, across, up) = self._lattice, self._shape
+        stairs: dict[int, list[tuple[int, float]]] = {}
         for at, z in zip(*(column.tolist() for column in self.lips), strict=True):
             seen = self._course.footing((at.real, at.imag, z))
-            ends = []
-            for layer, height in zip(layers, self._levels.tolist(), strict=True):
-                if len(layer) and max(seen.shaft[0], seen.safe_holds[0]) <= height <= z:
-                    gaps = np.abs(spots[layer] - at)
-                    if (gap := float(gaps.min())) <= self._course.radius + 1.5 * STEP:
-                        ends.append((int(layer[gaps.argmin()]), gap, height))
+            ends = [
+                (*beside, height)
+                for level, height in enumerate(self._levels.tolist())
+                if max(seen.shaft[0], seen.safe_holds[0]) <= height <= z
+                and (beside := self._firm_beside(at, level))
+            ]
             if ends and ends[-1][2] == z:
                 top, step_on, _ = ends.pop()
                 for foot, step_up, height in ends:
                     stairs.setdefault(top, []).append((foot, step_on + step_up + z - height))
                     stairs.setdefault(foot, []).append((top, step_on + step_up + z - height))
-        for layer, z in zip(layers[1:], self._levels[1:].tolist(), strict=True):
-            for cell in layer.tolist():
+        for z in self._levels[1:].tolist():
+            for cell in np.flatnonzero(firm & (heights == z)).tolist():
                 for off in (cell - 2, cell + 2, cell - 2 * up, cell + 2 * up):
                     if not firm[off] and firm[foot := off % (across * up)]:
                         risk = JUMP * (z >= self._course.long_drop)
                         stairs.setdefault(foot, []).append((cell, 2 * STEP + risk))
         return stairs
+
+    def _firm_beside(self, at: complex, level: int) -> tuple[int, float] | None:
+        """The nearest cell of a level that a climber here could step to, and how far it is."""
+        far = self._course.radius + 1.5 * STEP
+        (i, j), cells = (int(n / STEP) + _EDGE for n in (at.real, at.imag)), int(far / STEP) + 2
+        window = level, slice(max(i - cells, 0), i + cells), slice(max(j - cells, 0), j + cells)
+        east, north = self._lattice[2].reshape(self._shape)[window].nonzero()
+        east, north = east + window[1].start, north + window[2].start
+        gaps = np.abs((east - _EDGE + 1j * (north - _EDGE)) * STEP - at)
+        if not len(gaps) or gaps[best := gaps.argmin()] > far:
+            return None
+        cell = np.ravel_multi_index((level, east[best], north[best]), self._shape)
+        return int(cell), float(gaps[best])
 
     def _ways(self, tape: Floats) -> list[float]:
         """Dijkstra, outwards from the cells within reach. Negative where none can stand."""
