@@ -1,7 +1,6 @@
 """Move and disengage actions, and what the ground does to those who take them."""
 
 import math
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import ClassVar
@@ -123,20 +122,24 @@ def disengage_offer(battle: Battle, model: Model) -> Offer[Step]:
 def _way_out(battle: Battle, offer: Scramble[Step], foe: Model) -> bool:
     model, reach = offer.mover, offer.ways.bold
 
-    def ends() -> Iterator[Point]:
-        away = bearing_to(foe.at, model.at)
-        yield from (along(model.at, away + turn, 1.5) for turn in (0, 40, -40, 80, -80))
-        # Any ground that is left has a rim, so that is enough to try.
-        room = standing_room(reach.course, model.at, DISENGAGE, model.z, model.z)
-        room &= shapely.Point(model.at).buffer(DISENGAGE - 1e-3)
-        for enemy in near(model, DISENGAGE + ENGAGED, battle.enemies(model.side)):
-            if (rise := abs(enemy.z - model.z)) < ENGAGED:
-                level = math.sqrt(ENGAGED**2 - rise**2) + model.footprint.radius
-                room -= enemy.footprint.offset(level + 0.01).simplify(0.005)
-        yield from shapely.get_coordinates(room.segmentize(0.5)).tolist()
+    def clear(at: Point) -> bool:
+        spot = (*at, model.z)
+        return reach.footing(spot).stands and not offer.objection((spot_of(model), spot))
 
-    spots = ((x, y, model.z) for x, y in ends())
-    return any(reach.to(spot) and not offer.objection((spot_of(model), spot)) for spot in spots)
+    away = bearing_to(foe.at, model.at)
+    turns = sorted(range(-140, 141, 20), key=abs)
+    for at in (along(model.at, away + turn, far) for turn in turns for far in (1.2, 2.9)):
+        if clear(at) and reach.straight_to((*at, model.z)):
+            return True
+    # Whatever ground is left has a rim, so that is enough to try.
+    room = standing_room(reach.course, model.at, DISENGAGE, model.z, model.z)
+    room &= shapely.Point(model.at).buffer(DISENGAGE - 1e-3)
+    for enemy in near(model, DISENGAGE + ENGAGED, battle.enemies(model.side)):
+        if (rise := abs(enemy.z - model.z)) < ENGAGED:
+            level = math.sqrt(ENGAGED**2 - rise**2) + model.footprint.radius
+            room -= enemy.footprint.offset(level + 0.01).simplify(0.005)
+    rim = shapely.get_coordinates(room.segmentize(0.5)).tolist()
+    return any(clear((x, y)) and reach.to((x, y, model.z)) for x, y in rim)
 
 
 def peril_on(battle: Battle, route: Route) -> Peril | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -170,7 +170,9 @@ class Outlook:
             far = self.pace + 1 + max(reach, 0)
             if any(math.dist(self.model.at, place.at) < far + place.radius for place in places):
                 # With a negative reach, only a base that is wholly inside suffers.
-                region = _region(tuple(places), reach + EPS if reach >= 0 else -self.radius)
+                grown = reach + EPS if reach >= 0 else -self.radius
+                key = "hazard", grown, *[(place.at, place.radius) for place in places]
+                region = self.battle.remember(key, partial(_region, tuple(places), grown))
                 rows = (shapely.intersects_xy(region, x, y) & (heights == z)).nonzero()[0]
                 # Ground that only weakens matters most where there will be blows.
                 harm[rows] += worth * (0.3 + 0.7 * exposed[rows] if reach < 0 else 1)

@@ -80,7 +80,7 @@ def activate(battle: Battle, decision: Decision[Any], most: int) -> list[Candida
         elif (gain := sum(battle.gather(Worth(model, offer.key)))) > 0:
             found.append(Candidate(answer, prospect.value(0) + gain, "the ground is a weapon"))
     for move in moves:
-        found += best_moves(prospect, move, max(idle, attacking) - 0.05, most)
+        found += best_moves(prospect, move, max(idle, attacking) - 0.05 * (most > 1), most)
     best = max(candidate.score for candidate in found)
 
     def gain_of(boosted: Model) -> float:
