@@ -4,6 +4,7 @@ It prints each error, stall or illegal table with its seed, and the rules that n
 """
 
 import argparse
+import gc
 from collections import Counter
 from functools import cache
 
@@ -20,6 +21,7 @@ def scenario(name, moving):
 
 
 def play(name, moving, seed, player):
+    gc.set_threshold(30_000)  # As in a playtest.
     try:
         battle = soak(scenario(name, moving), seed, (player, player))
     except Exception as error:

@@ -4,9 +4,10 @@ import numpy as np
 import shapely
 
 from sim.engine.game import Game
-from sim.engine.parts import Model, Terrain
+from sim.engine.moments import Faults
+from sim.engine.parts import Model, Piece
 from sim.engine.study import as_study
-from sim.engine.table.legality import faults
+from sim.engine.table.legality import faults, objection
 from sim.engine.turns import BeginRound
 from sim.files.scenarios import load_scenario
 from sim.players.computer import MOST_DECISIONS, take_decision
@@ -41,12 +42,17 @@ def soak(scenario, seed, players=("random", "random")):
     battle = game.battle
     for _ in range(MOST_DECISIONS):
         game.advance()
-        if any(_moves(change) for event in battle.events[judged:] for change in event.changes):
-            found = [(piece and piece.id, cause) for piece, cause in faults(battle)]
+        changes = [change for event in battle.events[judged:] for change in event.changes]
+        if moved := {change.after.id for change in changes if _moves(change)}:
+            # Any new clash has a piece in it that moved, so only those need a look.
+            pieces = [*battle.terrain.values(), *battle.on_table(), *battle.markers.values()]
+            found = [objection(battle, piece) for piece in pieces if piece.id in moved]
+            found = [*filter(None, found), *battle.gather(Faults())]
             assert not found, f"{found} after {battle.events[-1].text!r}"
         judged = len(battle.events)
         if not game.pending:
             assert battle.result, "the game stopped with no result"
+            assert not [cause for _, cause in faults(battle)]
             return battle
         take_decision(game, players[game.pending.side])
     raise AssertionError("the game has stalled")
@@ -56,7 +62,7 @@ def _moves(change):
     before, after = change.before, change.after
     if isinstance(before, Model) and isinstance(after, Model):
         return any(getattr(before, k) != getattr(after, k) for k in ("at", "z", "facing", "where"))
-    return isinstance(after or before, Model | Terrain)
+    return isinstance(after, Piece)
 
 
 def soak_terrain(scenario, seed, turns):
