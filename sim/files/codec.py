@@ -43,7 +43,7 @@ class Encoder:
             return {"map": {key: self.encode(item) for key, item in value.items()}}
         fields = {
             name: item if type(item := getattr(value, name)) in _PLAIN else self.encode(item)
-            for name in _fields(type(value))
+            for name in _fields(type(value))  # type: ignore[arg-type]
         }
         # Holding the object stops its id from being used again.
         self._known[id(value)] = len(self.rows), value
