@@ -53,7 +53,8 @@ def small(name, extras=False):
             if isinstance(entries, list) and isinstance(entries[0], dict):
                 force["roster"][key] = entries[:3]
                 for entry in entries:
-                    entry.pop("joins", None)
+                    entry.pop("joins", None)  # These two rely on entries that are left out.
+                    entry.pop("group", None)
                     entry["count"] = min(entry.get("count", 1), 6 if key == "units" else 1)
     if extras:
         data["rules"] |= _VICTORIES if "forces" in data else {}
