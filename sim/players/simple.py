@@ -35,11 +35,11 @@ def at_random(game: Game) -> Candidate:
     return Candidate(_anything(game.pending, _own_dice(game)), 0, "at random")
 
 
-def ranked(game: Game, careful: bool = False) -> list[Candidate]:
+def ranked(game: Game, keen: bool = False) -> list[Candidate]:
     """The advice on the pending decision, best first. Some of it may not be legal."""
     assert game.pending
     battle = game.battle.seen_by(game.pending.side, fresh_seed(game))
-    advice = battle.gather(Advice(game.pending, careful))
+    advice = battle.gather(Advice(game.pending, keen))
     return sorted(advice, key=lambda candidate: -round(candidate.score, 9))
 
 

@@ -7,13 +7,14 @@ from statistics import fmean
 from sim.engine.game import Game
 from sim.engine.offers import Answer
 from sim.engine.queries.advice import Candidate
+from sim.engine.turns import last_round
 from sim.players.futures import FUTURES, Glimpse, imagine
 from sim.players.simple import first_legal, fresh_seed, ranked
 
-POSITIONS = 160
-"""The most that it looks at for one decision."""
-DEEPEST = 28
-"""The most positions in one future."""
+POSITIONS, DEEPEST = 120, 28
+"""The most that it looks at for one decision, and in one future."""
+LAST_POSITIONS, LAST_DEEPEST = 360, 45
+"""The same in the last round, where a future can reach the result."""
 RIVALS = 2
 CROWD = 14
 """With more units than this still to act, one move is not worth playing a whole turn out for."""
@@ -25,7 +26,7 @@ CLOSE = 0.5
 """Advice that scores this much below the best is not worth a look."""
 DOUBT = 0.5
 """How far out the advice may be."""
-SHORT_SIGHT = 0.3
+SHORT_SIGHT = 0.7
 """How far out a future may be that stops before the game does."""
 LUCK = 0.5
 """How far two futures are taken to differ by luck, until several have been seen."""
@@ -70,7 +71,7 @@ def looks_ahead(game: Game) -> bool:
 
 
 def strong(game: Game) -> Candidate:
-    advice = ranked(game, careful=True)
+    advice = ranked(game, keen=True)
     best = first_legal(game, advice)
     rivals = _rivals(game, best, advice) if looks_ahead(game) else []
     _look_ahead(game, best, rivals)
@@ -82,15 +83,17 @@ def strong(game: Game) -> Candidate:
 
 
 def _look_ahead(game: Game, best: Candidate, rivals: list[_Rival]) -> None:
-    seed, left = fresh_seed(game), POSITIONS
+    closing = game.battle.clock.round == last_round(game.battle)
+    left, deepest = (LAST_POSITIONS, LAST_DEEPEST) if closing else (POSITIONS, DEEPEST)
+    seed = fresh_seed(game)
     for future in range(FUTURES):
-        if not rivals or left < 2 * DEEPEST:
+        if not rivals or left < 2 * deepest:
             return
-        if not (usual := imagine(game, best.answer, seed, future, DEEPEST)):
+        if not (usual := imagine(game, best.answer, seed, future, deepest)):
             return
         left -= usual.positions
         for rival in rivals:
-            most = min(left, DEEPEST + 4)
+            most = min(left, deepest + 4)
             own = imagine(game, rival.candidate.answer, seed, future, most)
             left -= own.positions if own else most
             if own and own.comparable(usual):

@@ -38,7 +38,7 @@ from sim.systems.mordheim.warriors import Mark, Special, standing, warrior
 ESCAPE, EXPERIENCE = "copse.escape", "copse.experience"
 LONG_SHOT = 4.0, 0.4
 """How many turns behind in the race the computer still runs it, since the wood upsets most races;
-and how many if it is careful."""
+and how many if it is keen."""
 GUARDING = 15.0
 """Enemies who stay this near their own edge of the table are in the way, and must be fought."""
 SPARE_RUNNERS = 2
@@ -236,7 +236,7 @@ class TaintedCopse(Rule):
         short = self.needed(battle, model.side) - escaped(battle, model.side)
         exit_, home = road(battle, 1 - model.side), road(battle, model.side)
         team = runners if ours <= theirs + 0.5 else runners[: short + SPARE_RUNNERS]
-        hopeful = ours <= theirs + LONG_SHOT[query.careful]
+        hopeful = ours <= theirs + LONG_SHOT[query.keen]
         wanted = hopeful and model.id in [runner.id for runner in team]
         posts = battle.for_now(
             ("posts", model.side), lambda: [(exit_.distance(e.at), e) for e in enemies]

@@ -23,7 +23,7 @@ class Goal:
 @dataclass(frozen=True)
 class Goals(Query[Goal]):
     model: Model
-    careful: bool = False
+    keen: bool = False
     """As for `Advice`."""
 
 
@@ -63,10 +63,10 @@ class Advice(Query[Candidate]):
     """Good answers to a decision, from whichever system or rule knows its key."""
 
     decision: Decision[Any]
-    careful: bool = False
-    """For a player with time to think, who plays to win rather than to try the mission out."""
+    keen: bool = False
+    """For `strong`: advice that may take longer, and whose weights were tuned to beat the plain."""
 
     @property
     def most(self) -> int:
         """How many answers are wanted, where each is dear to check."""
-        return 3 if self.careful else 1
+        return 3 if self.keen else 1

@@ -32,7 +32,7 @@ from sim.systems.mordheim.wilderness import RESCUE_REACH
 GOOD_ODDS = 0.04
 """The least that a charge must be worth."""
 HURRY = 0.4, 0.15
-"""What a fight costs a model on its way to a goal of worth 1; less to a careful player, since
+"""What a fight costs a model on its way to a goal of worth 1; less to a keen player, since
 most games end in a rout."""
 BEST_SHOT = 0.3
 """A shot on the move is all but never worth more."""
@@ -96,7 +96,7 @@ def _charges(battle: Battle, query: Advice) -> Iterator[Candidate]:
         (score, model, target, why)
         for model in battle.side(query.decision.side)
         if can_charge(battle, model)
-        for score, target, why in _quarry(battle, model, query.careful)
+        for score, target, why in _quarry(battle, model, query.keen)
         if score > GOOD_ODDS
     ]
     for score, model, target, why in sorted(scored, key=lambda row: -round(row[0], 9)):
@@ -113,11 +113,11 @@ def _arrives(battle: Battle, model: Model, target: Model) -> bool:
     return way is not None and way.cost <= reach + EPS
 
 
-def _quarry(battle: Battle, model: Model, careful: bool) -> Iterator[tuple[float, Model, str]]:
+def _quarry(battle: Battle, model: Model, keen: bool) -> Iterator[tuple[float, Model, str]]:
     """Each enemy that a model may charge, with what that is worth, and why."""
-    goals = battle.gather(Goals(model, careful))
+    goals = battle.gather(Goals(model, keen))
     # A fight holds a model up for a turn or two, which matters to one with somewhere to be.
-    delay = HURRY[careful] * sum(goal.worth for goal in goals if not goal.reach)
+    delay = HURRY[keen] * sum(goal.worth for goal in goals if not goal.reach)
     for offer in battle.gather(Actions(model, "move")):
         delay += max(battle.gather(Worth(model, offer.key)), default=0)
     if any(foe.has(*DOWN) for foe in opponents(battle, model)):
@@ -147,11 +147,11 @@ def _quarry(battle: Battle, model: Model, careful: bool) -> Iterator[tuple[float
         yield score - delay, target, why
 
 
-def _goals(battle: Battle, model: Model, careful: bool) -> Sequence[Goal]:
+def _goals(battle: Battle, model: Model, keen: bool) -> Sequence[Goal]:
     for friend in battle.side(model.side):
         if friend.marks and friend.has(Mark.STUCK) and model.within(RESCUE_REACH + 3, friend):
             return [Goal(friend.footprint, 2, f"to pull {friend.name} out", RESCUE_REACH)]
-    if goals := battle.gather(Goals(model, careful)):
+    if goals := battle.gather(Goals(model, keen)):
         return goals
     enemy = nearest(model, battle.enemies(model.side))
     return [Goal(enemy.footprint, 1, "to close with the enemy", 2)] if enemy else []
@@ -159,13 +159,13 @@ def _goals(battle: Battle, model: Model, careful: bool) -> Sequence[Goal]:
 
 def _moves(battle: Battle, query: Advice, model: Model) -> list[Candidate]:
     """The best few things for one model to do; none if it does best to stay."""
-    decision, careful = query.decision, query.careful
+    decision, keen = query.decision, query.keen
     offers = decision.open(model.id)
     for offer in offers:
         if isinstance(offer, Option) and (value := sum(battle.gather(Worth(model, offer.key)))) > 0:
             return [Candidate(Answer(offer.key, model.id), value, "it wins the mission")]
     moves = [offer for offer in offers if isinstance(offer, Move)]
-    goals = _goals(battle, model, careful)
+    goals = _goals(battle, model, keen)
     hurry = sum(goal.worth for goal in goals if not goal.reach)
     if not goals or (standing(model) and opponents(battle, model)):
         return []
@@ -176,12 +176,12 @@ def _moves(battle: Battle, query: Advice, model: Model) -> list[Candidate]:
         battle, model, ends, allowances[-1], hurry
     )
     scores[0] += 0.02  # Shuffling about for nothing is no plan.
-    if careful:
+    if keen:
         scores -= fire_at(battle, model, ends)
     if not why_not_shoot(battle, model):
         scores[0] += _best_shot(battle, model)
         walks = 1 + (-scores[1 : 1 + each]).round(9).argsort(kind="stable")
-        for row in walks[: 5 if careful else 1].tolist():
+        for row in walks[: 5 if keen else 1].tolist():
             if scores[row] + BEST_SHOT > scores.max():
                 there = model.moved(ends[row].tolist()).marked(Mark.MOVED)
                 scores[row] += _best_shot(battle, there)

@@ -38,7 +38,7 @@ SIGHTED = 26.0
 LANE = 14.0
 """How far ahead of a regiment its friends keep out of its way."""
 PATIENCE = 1.7
-"""How much more a careful player minds being charged, and how much less it presses on."""
+"""How much more a keen player minds being charged, and how much less it presses on."""
 
 
 def apart(a: Block, b: Block) -> float:
@@ -318,7 +318,7 @@ class Outlook:
 
 
 def best_moves(
-    battle: Battle, decision: Decision[Any], unit: Regiment, careful: bool
+    battle: Battle, decision: Decision[Any], unit: Regiment, keen: bool
 ) -> Iterator[Candidate]:
     """The few best things for one unit to do, staying put among them."""
     model = unit.ensign
@@ -328,7 +328,7 @@ def best_moves(
     move = decision.offer("move", model)
     assert isinstance(move, Manoeuvre)
     view, block, moved = Outlook(battle, unit), unit.block, unit.has(Mark.MOVED)
-    if careful:
+    if keen:
         view.caution, view.urge = view.caution * PATIENCE, view.urge / PATIENCE
     stay = view.score(block, moved, unit.has(Mark.MARCHED)) + 1.2
     scored = []

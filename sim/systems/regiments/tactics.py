@@ -46,7 +46,7 @@ def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
             yield from _deployment(battle, decision.side)
         case "manoeuvre":
             if unit := marching_order([regiment(battle, id) for id in about]):
-                yield from best_moves(battle, decision, unit, query.careful)
+                yield from best_moves(battle, decision, unit, query.keen)
         case "declare":
             for unit in (regiment(battle, id) for id in about):
                 yield from (c for c in _charges(battle, unit, unit.ensign) if c.score > 0)

@@ -54,8 +54,7 @@ class Planner:
     battle: Battle
     decision: Decision[Any]
     model: Model
-    most: int = 3
-    """How many moves of each kind to offer."""
+    keen: bool = False
 
     def candidates(self) -> Iterator[Candidate]:
         errands = list(self._errands())
@@ -127,7 +126,7 @@ class Planner:
         dog_legs = self._dog_legs(move, aim, ends)
         paths: list[Path] = [(), *(((x, y),) for x, y in ends.tolist()), *dog_legs]
         ends = np.concatenate(([model.at], ends, *([path[-1]] for path in dog_legs)))
-        survey = Survey(battle, model, ends)
+        survey = Survey(battle, model, ends, self.keen)
         progress = survey.progress(self.goals)
         gains = progress - survey.risk()
         gains -= gains[0] + TRIFLE
@@ -144,7 +143,7 @@ class Planner:
         steps: list[Stride] = []
         order = (-(gains + np.maximum(shots, shots[0]))).round(9).argsort(kind="stable")
         for row in order.tolist():
-            if (row == 0 and key != "retreat") or len(steps) == self.most:
+            if (row == 0 and key != "retreat") or len(steps) == (3 if self.keen else 1):
                 break
             # Every other move keeps clear of enemies by its ground; a retreat may fall short.
             legal = key != "retreat" or self.decision.allows(Answer(key, model.id, paths[row]))
@@ -203,7 +202,7 @@ class Planner:
         if not offers or not soldier(model).hands:
             return
         ends = np.array([model.at, *(offer.value.path[-1] for offer in offers)])
-        gains = Survey(battle, model, ends).value(self.goals)
+        gains = Survey(battle, model, ends, self.keen).value(self.goals)
         assault = any(gun.has(Keyword.ASSAULT) for gun in shooting.loaded(model))
         for offer, gain in zip(offers, (gains[1:] - gains[0]).tolist(), strict=True):
             target = battle.models[offer.value.target]

@@ -22,8 +22,10 @@ from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT, SHELTER
 from sim.systems.trench_crusade.troops import Mark, Soldier, soldier
 from sim.systems.trench_crusade.values import clash, harm, worth
 
-CAUTION = 0.3
-"""An enemy that could attack a model will often pick another."""
+CAUTION = 0.3, 0.16
+"""An enemy that could attack a model will often pick another. The second is a keen player's."""
+EAGERNESS = 1.7
+"""How much more a keen player makes of each inch towards a goal."""
 WIRE = 0.3
 """What entering dangerous ground costs: the likely injury, and the activation."""
 ARRIVAL = 0.25
@@ -45,6 +47,7 @@ class Survey:
     battle: Battle
     model: Model
     ends: Floats
+    keen: bool = False
 
     @cached_property
     def _enemies(self) -> list[Model]:
@@ -101,7 +104,7 @@ class Survey:
             slow = [0.6 * (piece.kind in DIFFICULT) for piece in pieces]
             barring = [piece.traits.impassable or piece.kind in DANGEROUS for piece in pieces]
             way += np.minimum(np.dot(inside, slow) + 3.0 * np.dot(inside > EPS, barring), left)
-        progress: Floats = -goal.worth / STRIDE * way
+        progress: Floats = -goal.worth / STRIDE * (EAGERNESS if self.keen else 1) * way
         return progress
 
     def _danger(self) -> Floats:
@@ -114,7 +117,8 @@ class Survey:
         column = 2 * (self._gaps > range_ / 2) + covered
         fire = shots[np.arange(len(rows)), column] * (self._gaps <= range_ + 3)
         threats = np.maximum(fire, blows * (self._gaps < profile.movement + 3)) * self._seen
-        danger: Floats = CAUTION * worth(battle, model) * np.minimum(threats.sum(axis=1), 1.0)
+        stake = CAUTION[self.keen] * worth(battle, model)
+        danger: Floats = stake * np.minimum(threats.sum(axis=1), 1.0)
         wire = [p.shape for p in battle.pieces(*DANGEROUS) if p.shape.near(model.at, self._spread)]
         if wire:
             fresh = [shape for shape in wire if not shape.holds(model.at)]

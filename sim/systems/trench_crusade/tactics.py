@@ -34,7 +34,7 @@ def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
     decision = query.decision
     match decision.key:
         case "activate":
-            yield from _activation(battle, decision, query.most)
+            yield from _activation(battle, decision, query.keen)
         case "burst" | "off-hand":
             yield from _follow_up(battle, decision)
         case "spend":
@@ -64,10 +64,10 @@ def prospects(battle: Battle, query: Prospects) -> Iterator[float]:
         yield -sign * 3.0 * shaken(battle, side)
 
 
-def _activation(battle: Battle, decision: Decision[Any], most: int) -> Iterator[Candidate]:
+def _activation(battle: Battle, decision: Decision[Any], keen: bool) -> Iterator[Candidate]:
     models = [battle.models[id] for id in decision.models]
     model = max(models, key=lambda m: round(_urgency(battle, m), 9)) if models[1:] else models[0]
-    yield from Planner(battle, decision, readied(model), most).candidates()
+    yield from Planner(battle, decision, readied(model), keen).candidates()
     if not decision.passing:
         yield Candidate(Answer("wait", model.id), 0, "it is where it should be")
     else:

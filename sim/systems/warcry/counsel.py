@@ -24,7 +24,7 @@ from sim.systems.warcry.stats import Strike, strike
 def advise(battle: Battle, query: Advice) -> Iterator[Candidate]:
     decision = query.decision
     if decision.key in ("activate", "act", "slip"):
-        yield from tactics.activate(battle, decision, min(query.most, 2))
+        yield from tactics.activate(battle, decision, query.keen)
     elif isinstance(decision.about, Landings):
         yield from _landings(battle, decision.about)
     elif decision.key in _JUDGES:

@@ -24,8 +24,8 @@ from sim.systems.warcry.options import options
 from sim.systems.warcry.stakes import rough_worth
 from sim.systems.warcry.state import carried
 
-CAUTION = 0.45
-"""How much of the harm that enemies could do at a spot is expected to come."""
+CAUTION = 0.45, 0.2
+"""How much of the harm that enemies could do at a spot is expected; less by a keen player."""
 ALSO = 0.12
 """How much its other goals count beside the best."""
 GOALS = 4
@@ -46,7 +46,8 @@ class Target(NamedTuple):
 class Outlook:
     """What one fighter wants and fears, as the table stands."""
 
-    def __init__(self, battle: Battle, model: Model) -> None:
+    def __init__(self, battle: Battle, model: Model, keen: bool = False) -> None:
+        self.caution = CAUTION[keen]
         self.battle, self.model, self.profile = battle, model, fighter(model)
         self.at, self.radius = complex(*model.at), model.footprint.radius
         self.pace = stats.move(battle, model)
@@ -133,7 +134,7 @@ class Outlook:
             attack = np.maximum(attack, (able * gain).max(axis=0))
         walks = level + np.maximum(rise, 0) <= menace
         threats = np.where(far <= range_, 1.6, 0.7 * walks) * threat
-        danger = 0.7 * CAUTION * threats.max(axis=0) + 0.3 * CAUTION * threats.sum(axis=0)
+        danger = self.caution * (0.7 * threats.max(axis=0) + 0.3 * threats.sum(axis=0))
         if not self.profile.weapons[0].melee:  # High ground is cover, and hard to reach.
             danger -= 0.06 * ((heights >= HIGH_GROUND) & (nearest < 12))
         return nearest, attack, danger

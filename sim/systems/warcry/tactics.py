@@ -52,7 +52,7 @@ def choose_fighter(battle: Battle, ids: Sequence[str]) -> Model:
     return max(models, key=lambda model: round(urgency(model), 9))
 
 
-def activate(battle: Battle, decision: Decision[Any], most: int) -> list[Candidate]:
+def activate(battle: Battle, decision: Decision[Any], keen: bool) -> list[Candidate]:
     model = choose_fighter(battle, decision.models)
     state, offers = activation_of(battle, model), decision.open(model.id)
     actions = 1 if decision.key == "slip" else state.actions + len(state.bonus)
@@ -60,7 +60,7 @@ def activate(battle: Battle, decision: Decision[Any], most: int) -> list[Candida
     rest = rest or Answer(decision.passing.key if decision.passing else "")
     if not actions:
         return [Candidate(rest, 0.02), *_abilities(battle, model, offers, 0.02, lambda _: 0.0)]
-    outlook = Outlook(battle, model)
+    outlook = Outlook(battle, model, keen)
     moves = [offer for offer in offers if isinstance(offer, Scramble)]
     prospect, fall = survey(outlook, moves, actions - 1), FALL * aloft(battle, model)
     idle = prospect.staying(0, 0) - fall
@@ -80,7 +80,7 @@ def activate(battle: Battle, decision: Decision[Any], most: int) -> list[Candida
         elif (gain := sum(battle.gather(Worth(model, offer.key)))) > 0:
             found.append(Candidate(answer, prospect.value(0) + gain, "the ground is a weapon"))
     for move in moves:
-        found += best_moves(prospect, move, max(idle, attacking) - 0.05 * (most > 1), most)
+        found += best_moves(prospect, move, max(idle, attacking) - 0.05 * keen, 1 + keen)
     best = max(candidate.score for candidate in found)
 
     def gain_of(boosted: Model) -> float:
@@ -138,7 +138,7 @@ def _gain_in_reach(outlook: Outlook, boosted: Model, actions: int, best: float) 
         worthwhile = any(goal.z > model.z + 1 and 0 < gap < far for goal, gap in goals)
     if not worthwhile:
         return 0.0
-    keen, move = copy(outlook), move_offer(battle, boosted)
-    keen.model, keen.pace = boosted, stats.move(battle, boosted)
-    moves = best_moves(survey(keen, [move], actions - 1), move, best, 1)
+    eager, move = copy(outlook), move_offer(battle, boosted)
+    eager.model, eager.pace = boosted, stats.move(battle, boosted)
+    moves = best_moves(survey(eager, [move], actions - 1), move, best, 1)
     return max((candidate.score - best for candidate in moves), default=0.0)
