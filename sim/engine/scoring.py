@@ -36,6 +36,11 @@ class Margin(Query[int]):
     """The lead that wins, where a system asks for more than 1."""
 
 
+@dataclass(frozen=True)
+class AtStake(Query[bool]):
+    """If there is any answer, the panel shows points before anyone has scored."""
+
+
 def paid(battle: Battle, source: str, side: int, points: int) -> Purse:
     """The part to record when a side scores."""
     first, second = battle.state(Purse, source).points
@@ -68,8 +73,10 @@ def with_points(battle: Battle, own: Result, decide: bool) -> Result:
     return Result(None, "points", f"The game is a draw, at {figures}.", score)
 
 
-def show_points(hooks: Hooks) -> None:
+def show_points(hooks: Hooks, from_start: bool = True) -> None:
     """Put these points on the panel and before the computer, once however many rules ask."""
+    if from_start:
+        hooks.answer(AtStake, lambda battle, query: [True])
     if _standing not in hooks.by_type.get(Standing, ()):
         hooks.answer(Standing, _standing)
         hooks.answer(Debrief, _debrief)
@@ -79,7 +86,8 @@ def show_points(hooks: Hooks) -> None:
 def _standing(battle: Battle, query: Standing) -> Iterator[str]:
     tally = points(battle, query.side)
     sources = [f"{source.name} {source.value}" for source in tally.modifiers if source.value]
-    yield count(tally.total, "point") + (f": {', '.join(sources)}" if sources else "")
+    if tally.modifiers or any(battle.gather(AtStake())):
+        yield count(tally.total, "point") + (f": {', '.join(sources)}" if sources else "")
 
 
 def _debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:

@@ -7,13 +7,21 @@ import os
 import sys
 import traceback
 from dataclasses import dataclass
+from functools import wraps
 from hashlib import sha256
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
+from sim.engine.battle import Step
 from sim.engine.errors import BadInput
+from sim.engine.events import Cue
+from sim.engine.hooks import Hooks
+from sim.engine.parts import Part
 from sim.engine.rule import Rule
+from sim.engine.saved import TAGS
+from sim.engine.scoring import show_points
+from sim.files.own_hooks import CheckedHooks
 from sim.files.values import slug
 
 VARIABLE = "BIRNAM_RULES"
@@ -35,12 +43,15 @@ def load(folder: Path) -> list[tuple[Path, type[Rule]]]:
     for path in sorted(folder.glob("[!_.]*.py")):
         module = _run(path)
         for kind in list(vars(module).values()):
-            if (
-                isinstance(kind, type)
-                and issubclass(kind, Rule)
-                and kind.__module__ == module.__name__
+            if not isinstance(kind, type) or kind.__module__ != module.__name__:
+                continue
+            if issubclass(kind, Rule) and "id" in vars(kind):
+                found.append((path, _complete(path, kind)))
+            elif issubclass(kind, Step | Part | Cue) and not (
+                kind in TAGS or kind.__subclasses__()
             ):
-                found += [(path, _complete(path, kind))] if "id" in vars(kind) else []
+                mend = f'Put @saved("my-{slug(kind.__name__)}") above it'
+                raise BadInput(f"{path}: {kind.__name__} could not be saved. {mend}.")
     if not found:
         raise BadInput(
             f"--rules {folder}: it holds no rule. Add a .py file with a subclass of sim.Rule that "
@@ -71,7 +82,20 @@ def _complete(path: Path, kind: type[Rule]) -> type[Rule]:
         raise BadInput(f"{path}: {kind.__name__} does nothing. Give it `install(self, hooks)`.")
     kind.title = getattr(kind, "title", kind.id.replace("-", " ").capitalize())
     kind.clauses = kind.clauses or {kind.id: " ".join((kind.__doc__ or kind.title).split())}
+    if not hasattr(kind.install, "__wrapped__"):  # A folder may be loaded more than once.
+        _check_hooks(path, kind)
     return kind if "__dataclass_fields__" in vars(kind) else dataclass(frozen=True)(kind)
+
+
+def _check_hooks(path: Path, kind: type[Rule]) -> None:
+    install = kind.install
+
+    @wraps(install)
+    def checked(rule: Rule, hooks: Hooks) -> None:
+        install(rule, CheckedHooks(hooks, path))
+        show_points(hooks, from_start=False)  # It may call `award`.
+
+    kind.install = checked  # type: ignore[method-assign, assignment]
 
 
 def blame(error: BaseException) -> BadInput | None:

@@ -126,8 +126,9 @@ def _rules(file: ScenarioFile) -> tuple[System, tuple[Rule, ...]]:
     rules: list[Rule] = []
     for id, options in file.rules.items():
         if id != kind.id and options is not False:
+            known = catalogue.rules()
             try:
-                rule = _chosen(id, catalogue.rules(), "rule", f"rules.{id}")
+                rule = _chosen(id, known, "rule", f"rules.{id}")
             except BadInput as error:
                 raise BadInput(f"{error} For a rule of your own, add --rules DIR.") from None
             rules.append(read_as(rule, {} if options is True else options, f"rules.{id}"))

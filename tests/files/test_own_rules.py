@@ -8,7 +8,11 @@ from typer.main import get_command
 
 import sim
 from sim.cli import app
+from sim.engine.game import Game
+from sim.engine.queries.display import Standing
+from sim.engine.scoring import paid
 from sim.files import catalogue, own_rules
+from sim.files.scenarios import load_scenario
 from tests.tables import ROOT, birnam, birnam_json, piece, study
 
 PAGE = (ROOT / "docs/own-rules.md").read_text(encoding="utf-8")
@@ -85,6 +89,44 @@ def test_a_faulty_rule_is_refused(loaded, old, new, words):
     (loaded / "hungry_forest.py").write_text(EXAMPLE.replace(old, new), encoding="utf-8")
     with pytest.raises(sim.BadInput, match=f"my-rules.*{words}"):
         catalogue.rules()
+
+
+SLIP = """
+from sim import *
+from sim.engine.battle import Step
+from sim.engine.moments import Rounds
+class Slip(Rule):
+    id = "slip"
+    def install(self, hooks):
+        hooks.{call}, self.act)
+    def act(self, battle, _):
+        {body}
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "body", "words"),
+    [
+        ("on(TurnEnded", "pass", "act: .*`async def`"),
+        ("on(Rounds", "yield 1", "act: Rounds is no moment"),
+        ("answer(TurnEnded", "pass", "act: TurnEnded is no query"),
+        ("answer(Rounds", "return 1", "act: .*yields its answers"),
+        ("answer(Rounds", "yield 'one'", "act: 'one' is no answer to Rounds. Yield int"),
+        ("answer(Rounds", "yield 1\nclass Rest(Step): ...", "Rest could not be saved. Put @saved"),
+    ],
+)
+def test_a_slip_that_would_fail_inside_birnam_names_the_file(loaded, call, body, words):
+    (loaded / "slip.py").write_text(SLIP.format(call=call, body=body), encoding="utf-8")
+    with pytest.raises(sim.BadInput, match=f"slip.py: {words}"):
+        sim.run("tainted-copse", settings=["rules.slip={}", "rules.mordheim.rounds=1"])
+
+
+def test_points_from_a_rule_are_shown_once_there_are_any(loaded):
+    battle = Game.start(load_scenario("tainted-copse", ["rules.hungry-forest={}"]), 1).battle
+    before = battle.gather(Standing(1))
+    assert not any("point" in line for line in before)
+    battle.record("score", "", paid(battle, "Gift", 1, 2))
+    assert set(battle.gather(Standing(1))) == {*before, "2 points: Gift 2"}
 
 
 def test_a_fault_in_play_names_its_line(folder):
