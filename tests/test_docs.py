@@ -9,10 +9,15 @@ import zipfile
 import pytest
 
 from sim.app.window import Window
-from sim.engine import turns
+from sim.engine import saved, turns
+from sim.engine.game import Game
+from sim.engine.queries.display import Standing
+from sim.files import own_rules
 from sim.files.rosters import is_roster
+from sim.lab.games import run_terrain
+from sim.players.computer import play_out
 from tests.promises import FILE
-from tests.tables import ROOT, birnam_json, in_process, scenario_of
+from tests.tables import ROOT, in_process, piece, rules_named, scenario_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -39,6 +44,14 @@ def one_round(monkeypatch):
     monkeypatch.setattr(turns, "last_round", lambda battle: 1 if battle.scenario.forces else None)
 
 
+@pytest.fixture(autouse=True)
+def own_tags():
+    """Each test loads the example rules afresh, so their tags must not outlive it."""
+    yield
+    for kind in [kind for kind in saved.TAGS if kind.__module__.startswith("birnam_rule_")]:
+        del saved.TYPES[saved.TAGS.pop(kind)]
+
+
 def text_of(page):
     return (ROOT / "docs" / page).read_text(encoding="utf-8")
 
@@ -46,6 +59,14 @@ def text_of(page):
 def blocks(page, language):
     found = re.findall(r"^```(\w*)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
     return [block for its, block in found if (its or "sh") == language]
+
+
+def write_rules(folder):
+    folder.mkdir()
+    for n, rule in enumerate(
+        blocks("own-rules.md", "python") + blocks("architecture.md", "python")
+    ):
+        (folder / f"rule_{n}.py").write_text(rule, encoding="utf-8")
 
 
 def commands(page):
@@ -70,6 +91,8 @@ def test_links_lead_to_files_and_headings(page):
 @pages
 def test_the_files_that_it_names_exist(page):
     names = re.findall(r"`((?:sim|tests|benchmarks|scenarios|\.ci)/[\w./-]*)`", text_of(page))
+    layers = "app|engine|files|geometry|lab|render|rules|systems"
+    names += [f"sim/{name}" for name in re.findall(rf"`((?:{layers})/[\w./]*)`", text_of(page))]
     modules = re.findall(r"python -m ((?:benchmarks|tests)\.\w+)", text_of(page))
     names += [f"{module.replace('.', '/')}.py" for module in modules]
     assert [name for name in names if not (ROOT / name).exists()] == []
@@ -85,9 +108,8 @@ def test_commands_run(page, tmp_path, monkeypatch):
 
     monkeypatch.setattr(Window, "run", open_and_close)
     monkeypatch.chdir(tmp_path)
-    for folder in ("my-rules", "docs/images"):
-        (tmp_path / folder).mkdir(parents=True)
-    (tmp_path / "my-rules/mine.py").write_text(blocks("own-rules.md", "python")[0], "utf-8")
+    (tmp_path / "docs/images").mkdir(parents=True)
+    write_rules(tmp_path / "my-rules")
     with zipfile.ZipFile("my-list.rosz", "w") as archive:
         archive.writestr("my-list.ros", LIST)
     for words in commands(page):
@@ -116,11 +138,31 @@ def test_the_python_example_runs():
     assert names["table"]["size"] == [48, 48]
 
 
-def test_the_rule_on_the_architecture_page_works(tmp_path):
-    (tmp_path / "drought.py").write_text(blocks("architecture.md", "python")[0], "utf-8")
-    setting = "rules.drought.dries-on=1"
-    table = birnam_json("terrain", "living-forest", "--rules", tmp_path, "--set", setting)
-    assert {piece["kind"] for piece in table["terrain"]} == {"forest", "road"}
+@pytest.fixture
+def my_rules(tmp_path, monkeypatch):
+    write_rules(tmp_path / "my-rules")
+    monkeypatch.setenv(own_rules.VARIABLE, str(tmp_path / "my-rules"))
+
+
+@pytest.mark.usefixtures("my_rules")
+def test_the_drought_keeps_its_heat_and_dries_swamps():
+    fen = piece("fen", "swamp", [1, 1, 5, 5])
+    scenario = scenario_of(rules={"drought": {}}, terrain=[fen])
+    for turns_played, left in ((1, ["fen"]), (2, [])):
+        battle = run_terrain(scenario, turns_played, 0, [6] * turns_played).battle
+        assert list(battle.terrain) == left
+        assert battle.gather(Standing(0)) == [f"Heat {turns_played}"]
+
+
+@pytest.mark.usefixtures("my_rules")
+def test_the_computer_takes_steady_aim():
+    archers = {"warriors": [{"name": "Archer", "stats": {}, "equipment": ["longbow"]}]}
+    rules = {"steady-aim": {}, "mordheim": {"rounds": 1}}
+    game = {"system": "mordheim", "table": [24, 24], "forces": [{"roster": archers}] * 2}
+    battle = play_out(Game.start(scenario_of(**game, rules=rules), 1)).battle
+    assert "steady-aim.hit" in rules_named(battle)
+    assert any("+1 aimed" in roll.reasons for event in battle.events for roll in event.dice)
+    assert not any(model.has("aiming") for model in battle.on_table())
 
 
 def test_every_flag_json_key_and_public_name_is_in_the_manual():
