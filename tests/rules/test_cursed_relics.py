@@ -384,7 +384,7 @@ def test_the_panel_shows_every_source_and_what_the_end_would_bring():
     game.battle.note("", game.battle.models["b1"].but(where=CASUALTY))
     assert game.battle.gather(Standing(0, 0))[1:] == [
         "8 VP if the game ended now",
-        "Turns 1 · Their half 1 · Their edge 1",
+        "Rounds 1 · Their half 1 · Their edge 1",
         "Kills 2 · Leader 1 · No carrier here 2",
     ]
     play(game)

@@ -9,7 +9,7 @@ import shapely
 
 from sim.app.screen import COMMAND, ENTER
 from sim.app.table.drags.aiming import AimDrag, way_on
-from sim.app.table.drags.drag import Drag, Standing, drag_for
+from sim.app.table.drags.drag import Drag, Movable, drag_for
 from sim.app.table.drags.freely import FreeDrag
 from sim.app.table.drags.together import GroupDrag, can_follow
 from sim.app.table.picking import piece_at, token_at, unit_of
@@ -57,9 +57,9 @@ class Hand:
     # Selection
 
     @property
-    def selection(self) -> list[Standing]:
+    def selection(self) -> list[Movable]:
         battle = self.battle
-        pieces: list[Standing | None] = [
+        pieces: list[Movable | None] = [
             piece
             for kind, id in self.chosen
             for shelf in (battle.models, battle.terrain, battle.markers)
@@ -70,14 +70,14 @@ class Hand:
         ]
 
     @property
-    def selected(self) -> Standing | None:
+    def selected(self) -> Movable | None:
         return next(iter(self.selection), None)
 
     @property
     def model(self) -> Model | None:
         return self.selected if isinstance(self.selected, Model) else None
 
-    def select(self, *pieces: Standing) -> None:
+    def select(self, *pieces: Movable) -> None:
         self.chosen, self.armed = [(type(piece), piece.id) for piece in pieces], None
 
     def select_next(self) -> None:
@@ -337,10 +337,10 @@ class Hand:
         offers = self.draggable(decision, actor)
         return self._offer_drag(offers[0], actor, grab) if offers else AimDrag(self, piece, grab)
 
-    def _pick_up_freely(self, piece: Standing, grab: Point) -> Drag:
+    def _pick_up_freely(self, piece: Movable, grab: Point) -> Drag:
         if piece not in self.selection:
             self.select(piece)
-        held: list[Standing] = [piece]
+        held: list[Movable] = [piece]
         for model in self.selection if isinstance(piece, Model) else ():
             held += unit_of(self.battle, model) if isinstance(model, Model) else []
         return FreeDrag(self, list({p.id: p for p in held}.values()), grab)

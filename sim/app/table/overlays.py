@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sim.app.table.drags.drag import Standing, drag_for, draw_preview
+from sim.app.table.drags.drag import Movable, drag_for, draw_preview
 from sim.app.table.hand import Hand
 from sim.app.table.picking import piece_at, unit_of
 from sim.engine.offers import Answer, Option, Preview
@@ -75,14 +75,14 @@ class Overlays:
         elif not hand.session.playback.busy and (hover := self._hovered()):
             draw_preview(pen, *hover)
 
-    def _find(self, id: str | None) -> Standing | None:
+    def _find(self, id: str | None) -> Movable | None:
         battle, id = self.hand.battle, id or ""
         model = battle.models.get(id)
         return (
             model if model and model.on_table else battle.markers.get(id) or battle.terrain.get(id)
         )
 
-    def _body(self, piece: Standing) -> Footprint:
+    def _body(self, piece: Movable) -> Footprint:
         """A piece's footprint; for a model of a unit, the whole unit's."""
         if not isinstance(piece, Model) or not piece.unit:
             return piece.footprint
@@ -118,7 +118,7 @@ class Overlays:
         )
         return preview, at
 
-    def _describe(self, piece: Standing | None) -> tuple[Preview, Point] | None:
+    def _describe(self, piece: Movable | None) -> tuple[Preview, Point] | None:
         """A name; and from a selected enemy, the range and whether it can be seen."""
         if piece is None or isinstance(piece, Terrain):
             return None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from sim.app.table.drags.drag import Standing
+from sim.app.table.drags.drag import Movable
 from sim.app.table.drags.freely import FreeDrag
 from sim.app.table.hand import Hand
 from sim.app.table.picking import unit_of
@@ -97,7 +97,7 @@ def _buttons(column: Column, buttons: Sequence[tuple[str, Action | None]], acros
         column.take(4)
 
 
-def _whole(hand: Hand, piece: Standing) -> list[Standing]:
+def _whole(hand: Hand, piece: Movable) -> list[Movable]:
     return [*unit_of(hand.battle, piece)] if isinstance(piece, Model) else [piece]
 
 
@@ -133,11 +133,11 @@ def _cycle(hand: Hand, piece: Model | Terrain, condition: Condition) -> None:
     hand.session.rule(Ruling(f"{piece.name}: {state}.", changed))
 
 
-def _put_in_hand(hand: Hand, pieces: Sequence[Standing]) -> None:
+def _put_in_hand(hand: Hand, pieces: Sequence[Movable]) -> None:
     hand.hold(FreeDrag(hand, pieces, pieces[0].at, new=True))
 
 
-def _copy(hand: Hand, piece: Standing) -> None:
+def _copy(hand: Hand, piece: Movable) -> None:
     twin = piece.but(id=unused_id(hand.battle, piece.id), name=f"{piece.name} (copy)", marks={})
     _put_in_hand(hand, [twin.but(leader=False) if isinstance(twin, Model) else twin])
 

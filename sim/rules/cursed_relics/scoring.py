@@ -58,7 +58,7 @@ def awards(battle: Battle, side: int, secrets: bool = True) -> list[Award]:
     headless = any(model.leader and model.where == CASUALTY for model in enemy)
     edge = inches(rule.edge)
     found = [
-        Award(TURN, "Turns", battle.state(Banked).points[side], "ending turns ahead"),
+        Award(TURN, "Rounds", battle.state(Banked).points[side], "ending rounds ahead"),
         Award(
             HALF, "Their half", over * rule.half_vp, f"{count(over, 'relic')} in the enemy's half"
         ),

@@ -163,7 +163,7 @@ def _moves(battle: Battle, query: Advice, model: Model) -> list[Candidate]:
     offers = decision.open(model.id)
     for offer in offers:
         if isinstance(offer, Option) and (value := sum(battle.gather(Worth(model, offer.key)))) > 0:
-            return [Candidate(Answer(offer.key, model.id), value, "it wins the mission")]
+            return [Candidate(Answer(offer.key, model.id), value, "for the mission")]
     moves = [offer for offer in offers if isinstance(offer, Move)]
     goals = _goals(battle, model, keen)
     hurry = sum(goal.worth for goal in goals if not goal.reach)

@@ -98,12 +98,28 @@ def post(
     across = sum(widths[:n]) + widths[n] / 2 - sum(widths) / 2 + shift
     x = west if packed else (west + east) / 2 + (across if south else -across)
     wanted = _facing_the_enemy(battle, unit, (x, top - back if south else bottom + back), None)
-    if not _objection(battle, wanted):
+    x, y = wanted.block.centre
+    line_at = shapely.LineString([(west, y), (east, y)])
+    unmasking = line_at - _before_friends(army, wanted, top if south else bottom)
+    if not _objection(battle, wanted) and unmasking.distance(shapely.Point(x, y)) < EPS:
         return wanted
-    room, (x, y) = _room(battle, unit), wanted.block.centre
-    front_line = room & shapely.LineString([(west, y), (east, y)])
-    spot = nearest_in(front_line, (x, y)) or nearest_in(room, (x, y))
+    room = _room(battle, unit)
+    choices = (nearest_in(room & where, (x, y)) for where in (unmasking, line_at, room))
+    spot = next(filter(None, choices), None)
     return wanted.at(wanted.block.centred(spot)) if spot else None
+
+
+def _before_friends(army: Sequence[Regiment], unit: Regiment, front: float) -> BaseGeometry:
+    """The centres at which a unit would stand in front of a friend that was set further back."""
+    half, y = unit.block.width / 2, unit.block.centre[1]
+    behind = [each.block.outline.bounds for each in army if each.placed and each.id != unit.id]
+    return shapely.union_all(
+        [
+            shapely.box(west - half, y - 1, east + half, y + 1)
+            for west, south, east, north in behind
+            if min(abs(south - front), abs(north - front)) > unit.block.depth
+        ]
+    )
 
 
 def _room(battle: Battle, unit: Regiment) -> BaseGeometry:

@@ -75,7 +75,7 @@ class TrenchCrusade(Options):
         return turn(None, (BeginPhase(activation.INITIATIVE), activation.Initiative()))
 
     def verdict(self, battle: Battle) -> Result:
-        return morale.on_points(battle, "points", f"Turn {battle.clock.round} ends the game")
+        return morale.on_points(battle, "points", f"Round {battle.clock.round} ends the game")
 
     def card(self, battle: Battle, model: Model) -> Card:
         return cards.card(model)

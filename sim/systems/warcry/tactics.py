@@ -78,7 +78,7 @@ def activate(battle: Battle, decision: Decision[Any], keen: bool) -> list[Candid
             attacking = max(attacking, value)
             found.append(Candidate(answer, value, "its best chance to wound"))
         elif (gain := sum(battle.gather(Worth(model, offer.key)))) > 0:
-            found.append(Candidate(answer, prospect.value(0) + gain, "the ground is a weapon"))
+            found.append(Candidate(answer, prospect.value(0) + gain, "it is worth an action"))
     for move in moves:
         found += best_moves(prospect, move, max(idle, attacking) - 0.05 * keen, 1 + keen)
     best = max(candidate.score for candidate in found)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pygame
 from shapely.geometry.base import BaseGeometry
 
-from sim.app.table.drags.drag import OfferDrag, Standing, drags
+from sim.app.table.drags.drag import Movable, OfferDrag, drags
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer
 from sim.engine.table.climbing import Scramble, spot_of
@@ -38,7 +38,7 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         hand: "Hand",
         offer: Scramble[Any],
         model: str | None,
-        piece: Standing,
+        piece: Movable,
         grab: Point,
     ) -> None:
         super().__init__(hand, offer, model, piece, grab)

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from sim.app.table.hand import Hand
 
 O = TypeVar("O", bound=Offer[Any])  # noqa: E741
-Standing = Model | Marker | Terrain
+Movable = Model | Marker | Terrain
+
+SNAP_TO_LIMIT = 2.5
+"""Inches past its whole reach within which a drop still lands at the limit."""
 
 VERDICTS = {"fine": theme.CHALK, "risky": (255, 170, 120), "illegal": theme.DANGER}
 _NUDGES = {
@@ -35,7 +38,7 @@ class Drag:
 
     keys: ClassVar[str] = "Arrows: nudge · Type 4 or 4@90"
 
-    def __init__(self, hand: "Hand", piece: Standing, grab: Point) -> None:
+    def __init__(self, hand: "Hand", piece: Movable, grab: Point) -> None:
         self.hand, self.piece = hand, piece
         self.preview = Preview()
         self.typed = ""
@@ -120,7 +123,7 @@ class OfferDrag(Drag, Generic[O]):
     """Answers one kind of offer."""
 
     def __init__(
-        self, hand: "Hand", offer: O, model: str | None, piece: Standing, grab: Point
+        self, hand: "Hand", offer: O, model: str | None, piece: Movable, grab: Point
     ) -> None:
         super().__init__(hand, piece, grab)
         self.offer, self.model = offer, model
@@ -136,7 +139,7 @@ class OfferDrag(Drag, Generic[O]):
         """Show on the ground what the offer allows, before anything is picked up."""
 
     @classmethod
-    def held(cls, offer: O) -> Standing | None:
+    def held(cls, offer: O) -> Movable | None:
         """The piece that the hand carries, where that is not the model on offer."""
         return None
 

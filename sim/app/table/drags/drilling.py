@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pygame
 import shapely
 
-from sim.app.table.drags.drag import OfferDrag, Standing, drags
+from sim.app.table.drags.drag import SNAP_TO_LIMIT, Movable, OfferDrag, drags
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer
 from sim.engine.table.drill import Manoeuvre, Reform
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 SNAP_TO_STRIDE = 0.6
 """Inches past its normal pace within which a unit still stops there, and does not march."""
-SNAP_TO_LIMIT = 2.5
-"""Inches by which a drag may overshoot and still land at the limit."""
 
 
 def draw_arcs(pen: Pen, block: Block, length: float = 4.0) -> None:
@@ -37,7 +35,7 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
     keys: ClassVar[str] = "Drag aslant to wheel · Q, E: turn · Type 4"
 
     def __init__(
-        self, hand: "Hand", offer: Manoeuvre[Any], model: str | None, piece: Standing, grab: Point
+        self, hand: "Hand", offer: Manoeuvre[Any], model: str | None, piece: Movable, grab: Point
     ) -> None:
         super().__init__(hand, offer, model, piece, grab)
         self.grab, self.turned = grab, 0.0
@@ -138,7 +136,7 @@ class ReformDrag(OfferDrag[Reform[Any]]):
     widened = 0
 
     @classmethod
-    def held(cls, offer: Reform[Any]) -> Standing:
+    def held(cls, offer: Reform[Any]) -> Movable:
         return offer.piece
 
     def turn(self, degrees: float) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from sim.app.table.drags.drag import Drag, Standing
+from sim.app.table.drags.drag import Drag, Movable
 from sim.engine.errors import Refused
 from sim.engine.offers import Preview
 from sim.engine.parts import Model, Terrain
@@ -26,7 +26,7 @@ class FreeDrag(Drag):
     keys: ClassVar[str] = "Q, E: turn · Arrows: nudge · Type 4 or 4@90"
 
     def __init__(
-        self, hand: "Hand", pieces: Sequence[Standing], grab: Point, new: bool = False
+        self, hand: "Hand", pieces: Sequence[Movable], grab: Point, new: bool = False
     ) -> None:
         super().__init__(hand, pieces[0], grab)
         self.pieces, self.new, self.turned = list(pieces), new, 0.0

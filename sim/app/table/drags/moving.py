@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pygame
 from shapely.geometry.base import BaseGeometry
 
-from sim.app.table.drags.drag import OfferDrag, Standing, drags
+from sim.app.table.drags.drag import SNAP_TO_LIMIT, Movable, OfferDrag, drags
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Move, Offer
 from sim.engine.table.deploying import solids_for
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 SNAP_TO_SHORTER = 0.7
 """Inches past a walk's reach within which the model still stops there, and does not run."""
-SNAP_TO_LIMIT = 2.5
-"""Inches past its whole reach within which a drop still lands at the limit."""
 
 
 def snapped(hand: "Hand", move: Move[Any], wanted: Point) -> Point:
@@ -57,7 +55,7 @@ class MoveDrag(OfferDrag[Move[Any]]):
     keys: ClassVar[str] = "W: waypoint · Arrows: nudge · Type 4 or 4@90"
 
     def __init__(
-        self, hand: "Hand", offer: Move[Any], model: str | None, piece: Standing, grab: Point
+        self, hand: "Hand", offer: Move[Any], model: str | None, piece: Movable, grab: Point
     ) -> None:
         super().__init__(hand, offer, model, piece, grab)
         assert hand.session.decision

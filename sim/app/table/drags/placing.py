@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from sim.app.table.drags.drag import OfferDrag, Standing, drags
+from sim.app.table.drags.drag import Movable, OfferDrag, drags
 from sim.engine.offers import Answer, Place
 from sim.geometry.room import nearest_in
 from sim.render import theme
@@ -21,7 +21,7 @@ class PlaceDrag(OfferDrag[Place[Any]]):
     turned = 0.0
 
     @classmethod
-    def held(cls, offer: Place[Any]) -> Standing:
+    def held(cls, offer: Place[Any]) -> Movable:
         return offer.piece
 
     @classmethod
