@@ -41,6 +41,10 @@ LONG_SHOT = 4.0, 0.4
 and how many if it is keen."""
 GUARDING = 15.0
 """Enemies who stay this near their own edge of the table are in the way, and must be fought."""
+MASS = 0.35
+"""With this share of a warband among those, runners who trickle in are picked off."""
+SIEGE, STAND_OFF = 16, 11.0
+"""Until which round a warband that far outshoots them stands off, and how far."""
 SPARE_RUNNERS = 2
 """How many more than it needs it then sends for the road. The rest head the enemy off."""
 
@@ -244,10 +248,13 @@ class TaintedCopse(Rule):
         behind = exit_.distance(model.at) + 8
         past = all(far > behind for far, _ in posts)
         guards = [enemy for far, enemy in posts if far < GUARDING]
-        mass = battle.clock.round > 2 and len(guards) > 0.6 * len(battle.force(1 - model.side))
-        if mass and not past:  # Runners who trickle into a whole warband are picked off.
+        mass = battle.clock.round > 2 and len(guards) > MASS * len(battle.force(1 - model.side))
+        if mass and (not past or not escaped(battle, model.side)):
             quarry = min(guards, key=lambda enemy: round(model.gap(enemy), 9))
-            yield Goal(quarry.footprint, 0.7, "to clear the road", 2.0)
+            if battle.clock.round <= SIEGE and _guns(runners) > 2 * _guns(enemies):
+                yield Goal(quarry.footprint, 0.3, "to shoot the road clear", STAND_OFF, True)
+            else:
+                yield Goal(quarry.footprint, 1.3, "to clear the road", 2.0, True)
         elif math.isfinite(ours) and (past or wanted or theirs > 12):
             yield Goal(exit_.mouth, 1.0, "making for the far road")
         elif enemies:
@@ -261,6 +268,10 @@ class TaintedCopse(Rule):
         for side, sign in ((query.side, 1), (1 - query.side, -1)):
             yield -sign * 0.8 * min(self._race(battle, side)[0], 8)
             yield sign * 0.4 * escaped(battle, side)
+
+
+def _guns(models: Sequence[Model]) -> int:
+    return sum(bool(warrior(model).missiles) for model in models)
 
 
 def _way_out(move: Move[Step], exit_: Road) -> Path | None:

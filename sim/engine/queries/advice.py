@@ -18,6 +18,8 @@ class Goal:
     worth: float
     reason: str
     reach: float = 0.0
+    guarded: bool = False
+    """The enemy waits there in force, so each step towards it is weighed with care."""
 
 
 @dataclass(frozen=True)

@@ -123,12 +123,15 @@ def _quarry(battle: Battle, model: Model, keen: bool) -> Iterator[tuple[float, M
     if any(foe.has(*DOWN) for foe in opponents(battle, model)):
         delay += 0.5  # Finishing the fallen comes first.
     ours = fighter(model)
+    stands_off = any(goal.guarded and goal.reach > pace(battle, model) for goal in goals)
     for target in charges.targets(battle, model):
         helpers, theirs = sum(map(standing, opponents(battle, target))), fighter(target)
         score = exchange(ours, theirs, helpers)
         why = "to outnumber it" if helpers else "the odds are good"
         if target.has(*DOWN):
             score, why = score * 0.2**helpers, "to finish it off"
+        elif standing(target) and not helpers and stands_off:
+            score -= 0.05  # A fight would spoil the shooting.
         elif standing(target) and not helpers:
             threat = 0.5 * max(0.0, exchange(theirs, ours))
             if score < GOOD_ODDS:
@@ -176,12 +179,12 @@ def _moves(battle: Battle, query: Advice, model: Model) -> list[Candidate]:
         battle, model, ends, allowances[-1], hurry
     )
     scores[0] += 0.02  # Shuffling about for nothing is no plan.
-    if keen:
+    if careful := keen or goals[0].guarded:
         scores -= fire_at(battle, model, ends)
     if not why_not_shoot(battle, model):
         scores[0] += _best_shot(battle, model)
         walks = 1 + (-scores[1 : 1 + each]).round(9).argsort(kind="stable")
-        for row in walks[: 5 if keen else 1].tolist():
+        for row in walks[: 5 if careful else 1].tolist():
             if scores[row] + BEST_SHOT > scores.max():
                 there = model.moved(ends[row].tolist()).marked(Mark.MOVED)
                 scores[row] += _best_shot(battle, there)

@@ -4,9 +4,12 @@ import pytest
 
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
+from sim.engine.offers import Answer
 from sim.files.scenarios import load_scenario
 from sim.players.computer import take_decision
+from sim.systems.regiments.deploy import post, waiting
 from sim.systems.regiments.troops import troop_of
+from sim.systems.regiments.units import regiment
 from tests.regiments import EIGHTH, OLD, battle_of, hero, unit
 from tests.tables import assert_apart
 
@@ -61,3 +64,17 @@ def test_regiments_never_overlap_after_any_move_charge_or_flight(name):
         if any(e.kind in ("charge", "flee", "pursue", "shift") for e in game.battle.events[seen:]):
             assert_apart(game.battle)
     assert any(event.kind == "flee" for event in game.battle.events)
+
+
+def test_the_line_is_not_drawn_up_in_front_of_a_unit_that_was_set_back():
+    game = Game.start(load_scenario("special-feature"), 1)
+    game.advance()
+    battle, side = game.battle, game.pending.side
+    first, *rest = waiting(battle, side)
+    x, y = post(battle, rest[0]).block.centre
+    back = y - 7 if y < 24 else y + 7
+    game.answer(Answer(f"deploy {first.id}", None, ((x, back),)))
+    west, _, east, _ = regiment(battle, first.id).block.outline.bounds
+    left, _, right, _ = (placed := post(battle, rest[0])).block.outline.bounds
+    assert right <= west + 1e-6 or left >= east - 1e-6
+    assert placed.block.centre[1] == pytest.approx(y)
