@@ -196,3 +196,19 @@ def test_the_computer_fights_a_warband_that_stays_by_its_road(y, reason):
     battle = copse([man(24, 28)], [man(24, y)])
     battle.record("round", "", battle.clock.but(round=3))
     assert [goal.reason for goal in battle.gather(Goals(battle.models["a1"]))] == [reason]
+
+
+@pytest.mark.parametrize(
+    ("turn", "reason"), [(3, "to shoot the road clear"), (17, "to clear the road")]
+)
+def test_the_computer_stands_off_from_guards_that_it_outshoots_but_not_for_ever(turn, reason):
+    battle = copse([man(24, 28, "bow")], [man(24, 40)])
+    battle.record("round", "", battle.clock.but(round=turn))
+    assert [goal.reason for goal in battle.gather(Goals(battle.models["a1"]))] == [reason]
+
+
+@pytest.mark.parametrize(("keen", "runs"), [(False, True), (True, False)])
+def test_a_keen_player_gives_up_a_race_that_it_is_losing(keen, runs):
+    battle = copse([man(24, 10)], [man(30, 22)])
+    (goal,) = battle.gather(Goals(battle.models["a1"], keen))
+    assert (goal.reason == "making for the far road") == runs
