@@ -41,8 +41,9 @@ LONG_SHOT = 4.0, 0.4
 and how many if it is keen."""
 GUARDING = 15.0
 """Enemies who stay this near their own edge of the table are in the way, and must be fought."""
-MASS = 0.35
-"""With this share of a warband among those, runners who trickle in are picked off."""
+MASS = {3: 0.6, 5: 0.35}
+"""From each round on: with this share of a warband among those, runners who trickle in are picked
+off. Earlier than that, a slow warband has just not left yet."""
 SIEGE, STAND_OFF = 16, 11.0
 """Until which round a warband that far outshoots them stands off, and how far."""
 SPARE_RUNNERS = 2
@@ -248,7 +249,8 @@ class TaintedCopse(Rule):
         behind = exit_.distance(model.at) + 8
         past = all(far > behind for far, _ in posts)
         guards = [enemy for far, enemy in posts if far < GUARDING]
-        mass = battle.clock.round > 2 and len(guards) > MASS * len(battle.force(1 - model.side))
+        share = len(guards) / len(battle.force(1 - model.side))
+        mass = any(battle.clock.round >= start and share > most for start, most in MASS.items())
         if mass and (not past or not escaped(battle, model.side)):
             quarry = min(guards, key=lambda enemy: round(model.gap(enemy), 9))
             if battle.clock.round <= SIEGE and _guns(runners) > 2 * _guns(enemies):
