@@ -254,9 +254,11 @@ class TaintedCopse(Rule):
         if mass and (not past or not escaped(battle, model.side)):
             quarry = min(guards, key=lambda enemy: round(model.gap(enemy), 9))
             if battle.clock.round <= SIEGE and _guns(runners) > 2 * _guns(enemies):
-                yield Goal(quarry.footprint, 0.3, "to shoot the road clear", STAND_OFF, True)
+                yield Goal(
+                    quarry.footprint, 0.3, "to shoot the road clear", STAND_OFF, guarded=True
+                )
             else:
-                yield Goal(quarry.footprint, 1.3, "to clear the road", 2.0, True)
+                yield Goal(quarry.footprint, 1.3, "to clear the road", 2.0, guarded=True)
         elif math.isfinite(ours) and (past or wanted or theirs > 12):
             yield Goal(exit_.mouth, 1.0, "making for the far road")
         elif enemies:

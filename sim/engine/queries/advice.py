@@ -1,6 +1,6 @@
 """What systems and rules tell computer players, who name no game and no scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim.engine.decisions import Decision
@@ -18,7 +18,7 @@ class Goal:
     worth: float
     reason: str
     reach: float = 0.0
-    guarded: bool = False
+    guarded: bool = field(default=False, kw_only=True)
     """The enemy waits there in force, so each step towards it is weighed with care."""
 
 
