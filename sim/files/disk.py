@@ -174,6 +174,8 @@ def check_writable(path: Path | None) -> None:
             raise BadInput(f"{path}: that is a folder. Name a file.")
         if not path.parent.is_dir():
             raise BadInput(f"{path}: it cannot be written: there is no folder {path.parent}.")
+        with suppress(FileNotFoundError):
+            path.stat()  # From Python 3.14, `exists` keeps quiet about a name that is too long.
         if path.exists() and not os.access(path, os.W_OK):
             raise BadInput(f"{path}: it cannot be written: it is read-only. Name another file.")
         if not _is_stream(path) and not os.access(path.parent, os.W_OK):
