@@ -113,7 +113,7 @@ class Attack(Action):
         if reaction == Talent.CURSE:
             blow = replace(blow, damage=max(1, blow.damage - 1), critical=max(1, blow.critical - 1))
         rolls = await Handful(
-            f"{weapon.name}: Strength {blow.strength} against Toughness {blow.toughness}",
+            f"{weapon.name}: S{blow.strength} v T{blow.toughness}",
             blow.dice,
             side=attacker.side,
             need=blow.need,
