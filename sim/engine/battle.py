@@ -56,7 +56,7 @@ class Battle:
         self._order: dict[str, int] = {}
         self._memo: dict[Hashable, Any] = {}
         self._present: dict[Hashable, Any] = {}
-        self._sides: dict[int | None, tuple[list[Model], list[Model]]] = {}
+        self._sides: dict[int | None, dict[Hashable, Any]] = {}
         self._next: list[Step] = []
         self._rolled: list[Rolled] = []
         self._rules: list[str] = []
@@ -81,21 +81,22 @@ class Battle:
 
     def side(self, side: int | None) -> list[Model]:
         """A side's models on the table."""
-        return (self._sides.get(side) or self._take_sides(side))[0].copy()
+        return self._muster(side)[1].copy()
 
     def enemies(self, side: int | None) -> list[Model]:
-        return (self._sides.get(side) or self._take_sides(side))[1].copy()
-
-    def _take_sides(self, side: int | None) -> tuple[list[Model], list[Model]]:
-        self._sides[side] = sides = list[Model](), list[Model]()
-        for model in self.models.values():
-            if model.where == ON_TABLE:
-                sides[model.side != side].append(model)
-        return sides
+        if side is not None and not self._muster(None)[1]:
+            return self.side(1 - side)
+        return [model for model in self.on_table() if model.side != side]
 
     def force(self, side: int | None) -> list[Model]:
         """All of a side's models, wherever they are."""
-        return [model for model in self.models.values() if model.side == side]
+        return self._muster(side)[0].copy()
+
+    def _muster(self, side: int | None) -> tuple[list[Model], list[Model]]:
+        if (known := self._sides.get(side)) is None:
+            force = [model for model in self.models.values() if model.side == side]
+            known = self._sides[side] = {None: (force, [m for m in force if m.where == ON_TABLE])}
+        return known[None]  # type: ignore[no-any-return]
 
     def units(self) -> list[list[Model]]:
         """The models on the table, unit by unit. A lone model is a unit."""
@@ -134,8 +135,13 @@ class Battle:
         """`for_now` for a model as it stands. One that is only imagined is worked out afresh."""
         if self.models.get(model.id) is not model:
             return work()
-        if (known := self._present.get(key := (topic, model.id), _UNKNOWN)) is _UNKNOWN:
-            known = self._present[key] = work()
+        return self.for_now((topic, model.id), work)
+
+    def of_side(self, side: int | None, key: Hashable, work: Callable[[], T]) -> T:
+        """Cache what depends only on `key` and a side's models, until one of those changes."""
+        self._muster(side)
+        if (known := (cache := self._sides[side]).get(key, _UNKNOWN)) is _UNKNOWN:
+            known = cache[key] = work()
         return known  # type: ignore[no-any-return]
 
     # Hooks
@@ -174,7 +180,7 @@ class Battle:
         """Replace parts with these, and log it with the dice rolled since the last event."""
         changes = []
         for part in parts:
-            if (before := self._find(part)) != part:
+            if (before := self._find(part)) is not part and before != part:
                 changes.append(Change(before, part))
                 self._put(before, part)
         for part in removed:
@@ -286,7 +292,10 @@ class Battle:
         if shelf is self.terrain:
             self._memo = {}
         elif shelf is self.models:
-            self._sides = {}
+            self._sides = self._sides.copy()
+            for model in (before, after):
+                if isinstance(model, Model):
+                    self._sides.pop(model.side, None)
         if after is None:
             del shelf[key]
             return

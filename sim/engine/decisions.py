@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import tee
 from typing import Any, TypeVar
 
 from sim.engine.dice import Request
@@ -45,7 +46,7 @@ class Able(Sequence[str]):
         return isinstance(other, Sequence) and list(self) == list(other)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Decision(Request[T]):
     """General `offers`, and for each of `models` its own, which are built only when looked at.
 
@@ -59,31 +60,43 @@ class Decision(Request[T]):
     offers: Sequence[Offer[T]] = ()
     _: KW_ONLY
     models: Sequence[str] = ()
-    menu: Callable[[str], Sequence[Offer[T]]] | None = None
-    """May be asked about any of the side's models, to show why one cannot act."""
+    menu: Callable[[str], Iterable[Offer[T]]] | None = None
+    """May be asked about any of the side's models, to show why one cannot act.
+
+    If it is a generator, it runs only as far as the offer that is looked for.
+    """
     about: object = None
     """Whatever the asking system's tactics need to know."""
     standing: str = ""
     """Names a question that recurs, so that a person can give one answer for all of them."""
-    _menus: dict[str, Sequence[Offer[T]]] = field(default_factory=dict, repr=False, compare=False)
+    _menus: dict[str, Iterable[Offer[T]]] = field(default_factory=dict, repr=False, compare=False)
     _accepted: list[tuple[Answer, T]] = field(default_factory=list, repr=False, compare=False)
     """The last legal answer, which a player checks before giving it."""
 
     def shown(self, model: str | None = None) -> Sequence[Offer[T]]:
         """The offers to a model, or the general ones, barred ones too."""
+        return list(self._listed(model))
+
+    def _listed(self, model: str | None) -> Iterable[Offer[T]]:
         if model is None:
             return self.offers
         if model not in self._menus:
             self._menus[model] = self.menu(model) if self.menu else ()
-        return self._menus[model]
+        self._menus[model], reader = tee(self._menus[model])
+        return reader
 
     def open(self, model: str | None = None) -> list[Offer[T]]:
         if model is not None and model not in self.models:
             return []
-        return [offer for offer in self.shown(model) if not offer.barred]
+        return [offer for offer in self._listed(model) if not offer.barred]
 
     def offer(self, key: str, model: str | None = None) -> Offer[T] | None:
-        return next((offer for offer in self.open(model) if offer.key == key), None)
+        """The offer with this key, unless it is barred."""
+        if model is None or model in self.models:
+            for offer in self._listed(model):
+                if offer.key == key:
+                    return None if offer.barred else offer
+        return None
 
     @property
     def passing(self) -> Option[T] | None:

@@ -17,9 +17,11 @@ class Moment:
     """Handlers may roll, ask, record events and put steps on the agenda."""
 
 
-@dataclass(frozen=True)
 class Query(Generic[T_co]):
-    """Answers are worked out when asked and never stored. Answering changes nothing."""
+    """Answers are worked out when asked and never stored. Answering changes nothing.
+
+    Queries are not frozen: a game makes thousands, and a frozen one takes three times as long.
+    """
 
 
 @dataclass(frozen=True)

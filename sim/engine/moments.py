@@ -74,7 +74,7 @@ class Going:
     rule: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class PathCost(Query[Going]):
     """How a piece slows a model. The last answer stands, so a rule can overrule its system."""
 
@@ -82,7 +82,7 @@ class PathCost(Query[Going]):
     terrain: Terrain
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rounds(Query[int]):
     """How long the game lasts. The last answer stands."""
 
@@ -96,19 +96,19 @@ class Ruled:
     rule: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class DeployZone(Query[Ruled]):
     """Where a side sets up. The last answer stands."""
 
     side: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class KeepClear(Query[Footprint]):
     """Ground that terrain may not take when the table is laid by seed or by the players."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Actions(Query[Offer[Step]]):
     """What a rule lets a model do, beside what its system offers at the same `time`."""
 
@@ -116,7 +116,7 @@ class Actions(Query[Offer[Step]]):
     time: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bars(Query[str]):
     """Why a model may not take the action of this name."""
 
@@ -124,6 +124,6 @@ class Bars(Query[str]):
     action: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Faults(Query[str]):
     """What is illegal about the table as it stands, beyond what is illegal in every game."""

@@ -47,7 +47,7 @@ class Preview:
     verdict: Literal["fine", "risky", "illegal"] = "fine"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Offer(Generic[T_co]):
     """`key` is unique among the offers to one model, and stays the same when a save is opened."""
 
@@ -84,7 +84,7 @@ def barred(key: str, label: str, reason: str, aimed: bool = False) -> Offer[T_co
     return Offer(key, label, barred=reason, aimed=aimed)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Option(Offer[T_co]):
     """A button; with `target`, a model or marker to click; with `spot`, a place to drop on."""
 
@@ -105,7 +105,7 @@ class Option(Offer[T_co]):
         return self.explain() if self.explain else Preview(self.label)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Move(Offer[T_co]):
     """Drag a model along a path that costs at most `allowance`."""
 
@@ -150,7 +150,7 @@ class Move(Offer[T_co]):
         return Answer(self.key, model, self.ground.clip((start, end), self.allowance)[1:])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Place(Offer[T_co]):
     """Put a piece down with its centre at the answer's one point."""
 

@@ -26,7 +26,7 @@ class UseRealDice(Step):
         battle.record("real-dice", text)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Die(Offer[float | None]):
     """Answered with the die's value as `amount`: for a pick, a position from 1 among `names`."""
 

@@ -19,24 +19,24 @@ class Purse(Part):
     points: tuple[int, int] = (0, 0)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Points(Query[Modifier]):
     """Points that are worked out from the table, beside those in purses."""
 
     side: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Replaces(Query[bool]):
     """If any answer is true, the system's own score is dropped, and only breaks a tie."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Margin(Query[int]):
     """The lead that wins, where a system asks for more than 1."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class AtStake(Query[bool]):
     """If there is any answer, the panel shows points before anyone has scored."""
 

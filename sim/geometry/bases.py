@@ -130,16 +130,20 @@ class Footprint:
         apart, reach = math.dist(self.at, outline.centroid), self.radius + distance + EPS
         if apart > outline.radius + reach or not outline.near(self.at, reach):
             return False
-        return apart < outline.heart or self.core.distance(outline.polygon) - self.padding <= (
-            distance + EPS
-        )
+        if apart < outline.heart:
+            return True
+        if self.corners:
+            return self.core.distance(outline.polygon) <= distance + EPS
+        return outline.depth(self.at) >= -reach
 
     def margin(self, outline: Outline) -> float:
         """From this base to the edge of an outline that holds it; negative if it does not."""
-        if not outline.holds(self.at):
+        if math.dist(self.at, outline.centroid) > outline.radius + EPS:
             return -1.0
         if not self.corners:
-            return math.dist(self.at, outline.nearest(self.at)) - self.radius
+            return depth - self.radius if (depth := outline.depth(self.at)) >= 0 else -1.0
+        if not outline.holds(self.at):
+            return -1.0
         if outline.polygon.covers(self.core):
             return self.core.distance(outline.polygon.exterior)
         outside = self.core.difference(outline.polygon)

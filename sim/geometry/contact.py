@@ -27,7 +27,7 @@ class Stop:
     """An index into the obstacles; None with a point means the table edge."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Meeting:
     amount: float
     point: Point

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
 
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Pose, Size
+from sim.geometry.plane import EPS, Point, Pose, Size, ray
+
+DEEP = 0.01
+"""A corner this far inside another outline is surely more than a seam."""
 
 
 def partners(
@@ -33,43 +35,36 @@ def partners(
     failed[row[(mine > 0) & (theirs > 0) & (apart < mine + theirs - 2 * EPS)]] = True
     failed |= failed[rows - count]
 
-    def landed(row: int) -> Outline:
-        return shapes[int(movers[row])].placed(Pose(tuple(shifts[row].tolist())))
-
-    low, high = bounds[movers[row], :2] + shifts[row], bounds[movers[row], 2:] + shifts[row]
-    boxes_meet = ((low < bounds[other, 2:]) & (high > bounds[other, :2])).all(axis=1)
-    row, other = row[doubtful := boxes_meet & ~failed[row]], other[doubtful]
-    if len(row):
-        used, which = np.unique(row, return_inverse=True)
-        rings = [shapes[movers[n]].ring + shifts[n] for n in used]
-        owners = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
-        moved = np.asarray(
-            shapely.polygons(shapely.linearrings(np.concatenate(rings), indices=owners))
-        )
-        standing = np.array([shapes[n].polygon for n in other.tolist()], dtype=object)
-        hits = np.nonzero(shapely.intersects(standing, moved[which]))[0]
-        deep = _share_ground([rings[n] for n in which[hits]], standing[hits])
-        failed[row[hits[deep]]] = True
-        failed |= failed[rows - count]
-        for n, obstacle in zip(row[hits], other[hits], strict=True):
-            if not failed[n] and landed(n).overlaps(shapes[obstacle]):
-                failed[n] = failed[(n + count) % (2 * count)] = True
-    close = np.hypot(*shifts[:count].T) < radii[one] + radii[homes[:count]]
+    # The nearest pairs are the likeliest to clash, and one clash settles an exchange.
+    doubtful = (~failed[row]).nonzero()[0]
+    doubtful = doubtful[apart[doubtful].argsort(kind="stable")]
+    barred, moves = (
+        failed[:count].tolist(),
+        list(zip(movers.tolist(), shifts.tolist(), strict=True)),
+    )
+    for n, obstacle in zip(row[doubtful].tolist(), other[doubtful].tolist(), strict=True):
+        mover, shift = moves[n]
+        barred[n % count] = barred[n % count] or _clash(shapes[mover], shift, shapes[obstacle])
     return [
         candidate
-        for n, candidate in enumerate(candidates)
-        if not failed[n] and not (close[n] and landed(n).overlaps(landed(n + count)))
+        for candidate, out, (_, (x, y)) in zip(candidates, barred, moves, strict=False)
+        # Each goes to the other's place, which is as if one of them went twice as far.
+        if not out and not _clash(shapes[one], (2 * x, 2 * y), shapes[candidate])
     ]
 
 
-def _share_ground(rings: list[np.ndarray], obstacles: np.ndarray) -> np.ndarray:
-    """For each pair, a quick test that is never wrong when it says yes: a corner is well inside."""
-    deep = np.zeros(len(rings), dtype=bool)
-    if rings:
-        corners = np.concatenate(rings)
-        pairs = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
-        inside = np.nonzero(shapely.contains_xy(obstacles[pairs], corners))[0]
-        found, first, number = np.unique(pairs[inside], return_index=True, return_counts=True)
-        middles = shapely.points(corners[inside[first + number // 2]])
-        deep[found] = shapely.distance(shapely.boundary(obstacles[found]), middles) > 0.01
-    return deep
+def _clash(mover: Outline, shift: Point, other: Outline) -> bool:
+    """Whether a shifted outline overlaps another. The line between centroids settles most pairs."""
+    east, north = shift
+    (dx, dy), apart = ray((mover.centroid[0] + east, mover.centroid[1] + north), other.centroid)
+    if apart >= mover.radius + other.radius:
+        return False
+    ours = [x * dx + y * dy for x, y in mover.points]
+    theirs = [x * dx + y * dy for x, y in other.points]
+    front, back = max(ours), min(theirs)
+    if front + east * dx + north * dy < back:
+        return False
+    (x, y), (px, py) = mover.points[ours.index(front)], other.points[theirs.index(back)]
+    if other.depth((x + east, y + north)) > DEEP or mover.depth((px - east, py - north)) > DEEP:
+        return True
+    return mover.placed(Pose((east, north))).overlaps(other)

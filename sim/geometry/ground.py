@@ -82,19 +82,21 @@ class Ground:
     def run(self, start: Point, way: Point, far: float) -> float:
         """`clear_run` for one ray, as far as `far`."""
         (x, y), (dx, dy) = start, way
-        for at, speed, side in ((x, dx, self.table[0]), (y, dy, self.table[1])):
-            if abs(speed) > _ASKEW:
-                far = min(far, ((side - self.margin if speed > 0 else self.margin) - at) / speed)
-        for solid in self.solids:
-            base, keep = solid.footprint, solid.keep
-            cx, cy, radius = base.at[0] - x, base.at[1] - y, base.radius + keep
-            ahead, aside = cx * dx + cy * dy, abs(cx * dy - cy * dx)
-            if aside > radius or not -radius <= ahead <= far + radius:
+        (width, depth), margin = self.table, self.margin
+        if not (margin < x + dx * far < width - margin and margin < y + dy * far < depth - margin):
+            for at, speed, side in ((x, dx, width), (y, dy, depth)):
+                if abs(speed) > _ASKEW:
+                    far = min(far, ((side - margin if speed > 0 else margin) - at) / speed)
+        for cx, cy, radius, corners, keep in self._circles:
+            cx, cy = cx - x, cy - y
+            if not -radius <= (aside := cx * dy - cy * dx) <= radius:
                 continue
-            if not base.corners:
-                far = min(far, _into_circle(ahead, aside, radius))
+            if not -radius <= (ahead := cx * dx + cy * dy) <= far + radius:
                 continue
-            for wx, wy, ux, uy, length in base.corners.sides:
+            if not corners:
+                far = min(far, _into_circle(ahead, abs(aside), radius))
+                continue
+            for wx, wy, ux, uy, length in corners.sides:
                 cx, cy = wx - x, wy - y
                 if (aside := abs(cx * dy - cy * dx)) < keep:
                     far = min(far, _into_circle(cx * dx + cy * dy, aside, keep))
@@ -140,6 +142,11 @@ class Ground:
 
     def advance(self, starts: Points, directions: Floats, budgets: Floats | float) -> Floats:
         """How far along each ray its budget carries the mover."""
+        far = self.afforded(starts, directions, budgets)
+        return np.minimum(far, self.clear_run(starts, directions))
+
+    def afforded(self, starts: Points, directions: Floats, budgets: Floats | float) -> Floats:
+        """How far along each ray its budget pays for, whatever stands in its way."""
         far = np.zeros(len(directions)) + budgets
         if self.slow:
             outlines, rates = self._rates
@@ -149,11 +156,7 @@ class Ground:
                 columns = line, np.maximum(at, 0), rates.take(zone) * sign
                 changes = zip(*(column.take(met).tolist() for column in columns), strict=True)
                 far = np.array(_spend(far.tolist(), changes))
-        if not self.solids and isinstance(starts, tuple):
-            (x, y), (width, depth) = starts, self.table
-            if min(x, y, width - x, depth - y) - self.margin > far.max(initial=0):
-                return far
-        return np.minimum(far, self.clear_run(starts, directions))
+        return far
 
     def obstacle(self, path: Path) -> str:
         """The name of what blocks a blocked path."""
@@ -198,6 +201,12 @@ class Ground:
                     met = (start.imag <= EPS) & (spot >= 0) & (spot <= length.take(wall))
                     np.minimum.at(far, line[met], entry[met])
         return np.maximum(far, 0)
+
+    @cached_property
+    def _circles(self) -> list[tuple[float, float, float, Outline | None, float]]:
+        """The circle round each solid that the mover's centre could touch it in."""
+        bases = ((solid.footprint, solid.keep) for solid in self.solids)
+        return [(*base.at, base.radius + keep, base.corners, keep) for base, keep in bases]
 
     @cached_property
     def _rates(self) -> tuple[tuple[Outline, ...], Floats]:

@@ -135,8 +135,12 @@ class Outline:
 
     def depth(self, point: Point) -> float:
         """How far inside a point lies; negative outside."""
-        distance = math.dist(point, self.nearest(point))
-        return distance if self.holds(point) else -distance
+        (x, y), (ax, ay), depth = point, self.points[-1], -math.dist(point, self.nearest(point))
+        for bx, by in self.points:
+            if (ay > y) is not (by > y) and x < ax + (bx - ax) * (y - ay) / (by - ay):
+                depth = -depth
+            ax, ay = bx, by
+        return depth
 
     def on_table(self, table: Size) -> bool:
         west, south, east, north = self.bounds

@@ -98,7 +98,7 @@ def road(battle: Battle, side: int) -> Road:
 
 
 def escaped(battle: Battle, side: int) -> int:
-    return [model.side for model in battle.models.values() if model.where == ESCAPED].count(side)
+    return [model.where for model in battle.force(side)].count(ESCAPED)
 
 
 @dataclass(frozen=True)
@@ -216,7 +216,7 @@ class TaintedCopse(Rule):
 
     def _race(self, battle: Battle, side: int) -> tuple[float, Sequence[Model]]:
         """In how many turns a side could win by escaping, and its models, soonest out first."""
-        return battle.for_now(("race", side), lambda: self._time_race(battle, side))
+        return battle.of_side(side, "race", lambda: self._time_race(battle, side))
 
     def _time_race(self, battle: Battle, side: int) -> tuple[float, Sequence[Model]]:
         exit_, models, slow = road(battle, 1 - side), battle.side(side), Special.NO_RUNNING
@@ -243,14 +243,10 @@ class TaintedCopse(Rule):
         team = runners if ours <= theirs + 0.5 else runners[: short + SPARE_RUNNERS]
         hopeful = ours <= theirs + LONG_SHOT[query.keen]
         wanted = hopeful and model.id in [runner.id for runner in team]
-        posts = battle.for_now(
-            ("posts", model.side), lambda: [(exit_.distance(e.at), e) for e in enemies]
-        )
-        behind = exit_.distance(model.at) + 8
-        past = all(far > behind for far, _ in posts)
-        guards = [enemy for far, enemy in posts if far < GUARDING]
+        rearmost, guards = battle.of_side(1 - model.side, "guard", lambda: _guard(exit_, enemies))
+        past = rearmost > exit_.distance(model.at) + 8
         share = len(guards) / len(battle.force(1 - model.side))
-        mass = any(battle.clock.round >= start and share > most for start, most in MASS.items())
+        mass = any(share > most and battle.clock.round >= start for start, most in MASS.items())
         if mass and (not past or not escaped(battle, model.side)):
             quarry = min(guards, key=lambda enemy: round(model.gap(enemy), 9))
             if battle.clock.round <= SIEGE and _guns(runners) > 2 * _guns(enemies):
@@ -272,6 +268,13 @@ class TaintedCopse(Rule):
         for side, sign in ((query.side, 1), (1 - query.side, -1)):
             yield -sign * 0.8 * min(self._race(battle, side)[0], 8)
             yield sign * 0.4 * escaped(battle, side)
+
+
+def _guard(home: Road, models: Sequence[Model]) -> tuple[float, list[Model]]:
+    """How far the rearmost of a warband stands from its own road, and those who guard it."""
+    posts = [(home.distance(model.at), model) for model in models]
+    rearmost = min((far for far, _ in posts), default=math.inf)
+    return rearmost, [model for far, model in posts if far < GUARDING]
 
 
 def _guns(models: Sequence[Model]) -> int:

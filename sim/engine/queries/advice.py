@@ -10,7 +10,7 @@ from sim.engine.parts import Model
 from sim.geometry.bases import Footprint
 
 
-@dataclass(frozen=True)
+@dataclass
 class Goal:
     """Somewhere worth getting within `reach` of. `worth` 1 is as much as an average model."""
 
@@ -22,21 +22,21 @@ class Goal:
     """The enemy waits there in force, so each step towards it is weighed with care."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Goals(Query[Goal]):
     model: Model
     keen: bool = False
     """As for `Advice`."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hazards(Query[Goal]):
     """Places to keep more than `reach` from; `worth` is what ending a move there costs."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Worth(Query[float]):
     """What a rule's own action is worth to a model, by the key of its offer."""
 
@@ -44,14 +44,14 @@ class Worth(Query[float]):
     offer: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Prospects(Query[float]):
     """How well a side stands, in average models. Answers are summed."""
 
     side: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Candidate:
     """A legal answer, with a score that is comparable only within one decision."""
 
@@ -60,7 +60,7 @@ class Candidate:
     reason: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Advice(Query[Candidate]):
     """Good answers to a decision, from whichever system or rule knows its key."""
 

@@ -37,7 +37,7 @@ class Condition:
     on_terrain: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Conditions(Query[Condition]):
     """Every mark worth a badge in this game."""
 
@@ -58,21 +58,21 @@ class Card:
     stats: tuple[Stat, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Notes(Query[str]):
     """Lines under the card of a model or a piece of terrain."""
 
     piece: Model | Terrain
 
 
-@dataclass(frozen=True)
+@dataclass
 class Health(Query[float]):
     """The share of its wounds that a model has left, in games where models have many."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Standing(Query[str]):
     """Lines on how a side is doing, for the eyes of `viewer` (None for an audience)."""
 
@@ -80,7 +80,7 @@ class Standing(Query[str]):
     viewer: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Debrief(Query[tuple[str, str]]):
     """Rows of a name and what became of it, for one side's part of the result screen."""
 
@@ -99,7 +99,7 @@ class Zone:
     """The model or piece that it is drawn round, so that it moves with it."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Zones(Query[Zone]):
     """The zones to draw, given the model that is selected, if any."""
 

@@ -31,7 +31,7 @@ class Slain(Moment):
     rule: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Modifiers(Query[Modifier]):
     """What rules that know no game add to a model, or to the regiment that it stands in."""
 
@@ -39,7 +39,7 @@ class Modifiers(Query[Modifier]):
     to: Aspect
 
 
-@dataclass(frozen=True)
+@dataclass
 class Modifiable(Query[Aspect]):
     """The aspects for which a system asks `Modifiers`."""
 

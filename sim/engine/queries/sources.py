@@ -8,7 +8,7 @@ from sim.engine.hooks import Query
 from sim.engine.scoring import Replaces, points
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sources(Query[tuple[str, int]]):
     """The parts of a system's own final score: a name that recurs from game to game, and points."""
 

@@ -21,14 +21,14 @@ class Held:
     name: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tray(Query[Held]):
     """The dice in front of a side. An answer's `amount` counts these from 1."""
 
     side: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Spend(Option[T_co]):
     """A button that costs a set of dice: the answer's `amount`, or the first that can pay."""
 

@@ -54,7 +54,7 @@ def from_above(route: Sequence[Spot]) -> Path:
     return tuple(point for point, _ in groupby(spot[:2] for spot in route))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scramble(Offer[T_co]):
     """Drag a model over ground with height. An answer gives `heights` as well as a `path`."""
 

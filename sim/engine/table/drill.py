@@ -29,7 +29,7 @@ class Drill(Cue):
     poses: tuple[Pose, ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Manoeuvre(Offer[T_co]):
     """Wheel by the answer's `amount`, clockwise if positive, then take the centre to its point.
 
@@ -130,7 +130,7 @@ class Manoeuvre(Offer[T_co]):
         return True
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reform(Offer[T_co]):
     """Face the answer's `facing` about the same centre, with its `amount` as the frontage."""
 
@@ -154,7 +154,7 @@ class Reform(Offer[T_co]):
         return Answer(self.key, model, (), (self.block.facing + rng.gauss(0, 40)) % 360, files)
 
 
-@dataclass(frozen=True)
+@dataclass
 class PlaceUnit(Place[T_co]):
     """Like Place, but the point is the centre of a whole unit, and `piece` is one of its bases."""
 

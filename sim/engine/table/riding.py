@@ -14,7 +14,7 @@ CLEARANCE = 0.01
 """How far inside a piece, and from every other base, a model that is taken in stands."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ride:
     """One piece before and after a move, and where that takes what is on it."""
 
@@ -34,7 +34,7 @@ class Ride:
         ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Journey(Ride):
     """A ride, and whether the piece newly covers a base on the way."""
 

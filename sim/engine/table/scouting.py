@@ -31,8 +31,10 @@ def spots(move: Move[Any], aim: Point, allowances: Sequence[float]) -> Floats:
     start, (east, north) = move.mover.at, heading(bearing_to(move.mover.at, aim))
     northwards, budgets = _fans(tuple(allowances))
     directions = northwards.dot(((north, -east), (east, north)))
-    far = move.ground.advance(start, directions, budgets)
-    far[:: len(_SPREAD)] = np.minimum(far[:: len(_SPREAD)], math.dist(start, aim))
+    ground, most = move.ground, max(allowances)
+    clear = [ground.run(start, way, most) for way in directions[: len(_SPREAD)].tolist()]
+    clear[0] = min(clear[0], math.dist(start, aim))
+    far = np.minimum(ground.afforded(start, directions, budgets), clear * len(allowances))
     ends: Floats = directions * np.maximum(far - 1e-4, 0)[:, None] + start
     return ends
 

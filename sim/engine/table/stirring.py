@@ -20,7 +20,7 @@ TIE = 0.001
 """Degrees within which both ways round get equally far."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stirring:
     """One piece's move. `card` heads its card; `rule`, `carry` and `engulf` are the ids to name."""
 

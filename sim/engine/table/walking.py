@@ -46,25 +46,13 @@ def ground_for(
     return Ground(battle.scenario.table, radius, slow, solids)
 
 
-def crossed(pieces: Iterable[Terrain], path: Path) -> list[tuple[Terrain, float]]:
-    """The pieces that a centre passes through on a path, with the inches spent in each."""
-    legs, found = [(start, *ray(start, end)) for start, end in pairwise(path)], []
-    for piece in pieces:
-        far = 0.0
-        for leg in legs:
-            far += length_inside(piece.shape, *leg)
-        if far > EPS:
-            found.append((piece, far))
-    return found
-
-
 def passed_through(battle: Battle, path: Path) -> list[Terrain]:
     """All the terrain that a centre passes through on a path."""
 
     def look() -> list[Terrain]:
-        middle = between(path[0], path[-1], 0.5)
-        near = battle.pieces_near(middle, length_of(path) / 2)
-        return [piece for piece, _ in crossed(near, path)]
+        legs = [(start, *ray(start, end)) for start, end in pairwise(path)]
+        near = battle.pieces_near(between(path[0], path[-1], 0.5), length_of(path) / 2)
+        return [p for p in near if sum([length_inside(p.shape, *leg) for leg in legs]) > EPS]
 
     return battle.remember(("through", path), look)
 

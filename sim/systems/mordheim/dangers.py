@@ -1,6 +1,7 @@
 """What the computer fears at each of many places to stand."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import dist
 
 import numpy as np
@@ -25,12 +26,14 @@ CAUGHT, SLOWED = 0.1, 0.05
 
 def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: float) -> Floats:
     """What each end risks: charges next turn, bogs on the way, and standing on a friend."""
-    radius, wary = model.footprint.radius, options(battle).no_running_within + 2
+    radius = model.footprint.radius
     danger, reach = np.zeros(len(ends)), stride + radius
     threats = [
         (enemy, charge)
-        for enemy, charge in battle.for_now(("free", model.side), lambda: _free(battle, model.side))
-        if dist(model.at, enemy.at) - enemy.footprint.radius <= reach + max(charge, wary)
+        for side in (0, 1, None)
+        if side != model.side
+        for enemy, charge, far in battle.of_side(side, "chargers", partial(_chargers, battle, side))
+        if dist(model.at, enemy.at) <= reach + far and not engaged(battle, enemy)
     ]
     company = model.near(stride + (4 if threats else 0.02), battle.side(model.side))
     friends = [friend for friend in company if friend.id != model.id]
@@ -42,7 +45,7 @@ def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: 
     if threats:
         # One in a hurry minds being held up: by a fight, or by an enemy too near to let it run.
         if hurry:
-            danger += hurry * SLOWED * (gaps.min(axis=1) <= wary)
+            danger += hurry * SLOWED * (gaps.min(axis=1) <= _wary(battle))
         close = gaps <= [charge for _, charge in threats]
         if np.count_nonzero(close):
             enemies, ours = [enemy for enemy, _ in threats], fighter(model)
@@ -64,10 +67,15 @@ def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: 
     return danger
 
 
-def _free(battle: Battle, side: int | None) -> list[tuple[Model, float]]:
-    """The enemies who could charge next turn, and how far."""
-    enemies = (e for e in battle.enemies(side) if standing(e) and not engaged(battle, e))
-    return [(enemy, 2.0 * warrior(enemy).stats.m) for enemy in enemies]
+def _wary(battle: Battle) -> float:
+    return options(battle).no_running_within + 2
+
+
+def _chargers(battle: Battle, side: int | None) -> list[tuple[Model, float, float]]:
+    """Those on their feet, how far each charges, and how far from its centre it is felt."""
+    charges = [(m, 2.0 * warrior(m).stats.m) for m in battle.side(side) if standing(m)]
+    wary = _wary(battle)
+    return [(m, charge, m.footprint.radius + max(charge, wary)) for m, charge in charges]
 
 
 def _drop_unseen(

@@ -32,13 +32,13 @@ class Wounded(Moment):
     melee: bool
 
 
-@dataclass(frozen=True)
+@dataclass
 class StatChange(Query[Modifier]):
     model: Model
     stat: Characteristic
 
 
-@dataclass(frozen=True)
+@dataclass
 class Handicap(Query[Modifier]):
     """A change to a characteristic that counts only when it is tested."""
 
@@ -46,14 +46,14 @@ class Handicap(Query[Modifier]):
     stat: Characteristic
 
 
-@dataclass(frozen=True)
+@dataclass
 class HalfPace(Query[str]):
     """The id of each rule that halves a model's Movement."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class ToHit(Query[Modifier]):
     """`missile` is None in close combat."""
 
@@ -62,13 +62,13 @@ class ToHit(Query[Modifier]):
     missile: Missile | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class ExtraRange(Query[Modifier]):
     shooter: Model
     missile: Missile
 
 
-@dataclass(frozen=True)
+@dataclass
 class BogReach(Query[Modifier]):
     """Inches beyond its bank at which a swamp can suck a model down."""
 
@@ -81,7 +81,7 @@ class Halt:
     mark: tuple[str, int] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hindrance:
     """Ground that tries a model whose centre enters it or, if `within`, moves in it."""
 
@@ -93,19 +93,19 @@ class Hindrance:
     """What crossing it is likely to cost, in average models."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hindrances(Query[Hindrance]):
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Score(Query[int]):
     """A side's score in the result. The last answer stands."""
 
     side: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Citation(Query[str]):
     """The id under which a scenario restates a core rule, for that rule's events to name."""
 

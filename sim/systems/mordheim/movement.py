@@ -1,6 +1,6 @@
 """The movement phase: charges first, then those who must flee, then everyone else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from sim.engine.battle import Battle, Step
@@ -168,16 +168,16 @@ class ChooseMoves(Step):
             still_charging = self.charging and isinstance(step, charges.Charge)
             battle.then(step, ChooseMoves(self.side, still_charging))
 
-    def _menu(self, battle: Battle, id: str) -> Sequence[Offer[Step | None]]:
+    def _menu(self, battle: Battle, id: str) -> Iterator[Offer[Step | None]]:
         model = battle.models[id]
-        offers: list[Offer[Step]]
         if reason := why_not_move(battle, model):
-            offers = [barred("move", "Move", reason)]
+            yield barred("move", "Move", reason)
         else:
-            offers = [*moves(battle, model), *_charges(battle, model, self.charging)]
-            offers += battle.gather(Actions(model, "move"))
+            yield from moves(battle, model)
+            yield from _charges(battle, model, self.charging)
+            yield from battle.gather(Actions(model, "move"))
         seen = why_not_hide(battle, model)
-        return [*offers, barred("hide", "Hide", seen) if seen else Option("hide", "Hide", Hide(id))]
+        yield barred("hide", "Hide", seen) if seen else Option("hide", "Hide", Hide(id))
 
 
 @saved("mordheim.advance")

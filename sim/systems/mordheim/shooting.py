@@ -36,7 +36,7 @@ _BARS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Aim:
     """A shot, worked out but not rolled."""
 
@@ -132,6 +132,10 @@ def aims(battle: Battle, shooter: Model) -> Iterator[Aim]:
             yield shot
 
 
+def all_aims(battle: Battle, shooter: Model) -> list[Aim]:
+    return battle.about(shooter, "aims", lambda: list(aims(battle, shooter)))
+
+
 def _explain(battle: Battle, shooter: Model, shot: Aim) -> Preview:
     lines = [
         f"{inches(shot.gap)} of {inches(shot.missile.range)}, {shot.missile.name}",
@@ -154,7 +158,7 @@ def _menu(battle: Battle, id: str) -> Sequence[Offer[Step | None]]:
             target=shot.target.id,
             explain=partial(_explain, battle, model, shot),
         )
-        for shot in aims(battle, model)
+        for shot in all_aims(battle, model)
     ]
     return offers or [barred("shoot", "Shoot", "no target it can hit")]
 
@@ -165,7 +169,7 @@ class ChooseShots(Step):
 
     async def run(self, battle: Battle) -> None:
         def able(model: Model) -> object:
-            return not why_not_shoot(battle, model) and next(aims(battle, model), None)
+            return not why_not_shoot(battle, model) and all_aims(battle, model)
 
         shooters = Able(battle.side(self.side), able)
         if step := await Decision(

@@ -23,7 +23,7 @@ from sim.systems.mordheim.endings import losses, rout_point
 from sim.systems.mordheim.fights import opponents
 from sim.systems.mordheim.movement import can_charge, why_not_move
 from sim.systems.mordheim.psychology import fears
-from sim.systems.mordheim.shooting import Aim, aims, why_not_shoot
+from sim.systems.mordheim.shooting import Aim, aims, all_aims, why_not_shoot
 from sim.systems.mordheim.sight import sight, why_not_hide
 from sim.systems.mordheim.stakes import FELLED, damage, exchange, fighter, worth
 from sim.systems.mordheim.warriors import DOWN, Mark, standing
@@ -163,15 +163,17 @@ def _goals(battle: Battle, model: Model, keen: bool) -> Sequence[Goal]:
 def _moves(battle: Battle, query: Advice, model: Model) -> list[Candidate]:
     """The best few things for one model to do; none if it does best to stay."""
     decision, keen = query.decision, query.keen
-    offers = decision.open(model.id)
-    for offer in offers:
-        if isinstance(offer, Option) and (value := sum(battle.gather(Worth(model, offer.key)))) > 0:
+    for offer in battle.gather(Actions(model, "move")):
+        button = isinstance(offer, Option) and not offer.barred
+        if button and (value := sum(battle.gather(Worth(model, offer.key)))) > 0:
             return [Candidate(Answer(offer.key, model.id), value, "for the mission")]
-    moves = [offer for offer in offers if isinstance(offer, Move)]
-    goals = _goals(battle, model, keen)
-    hurry = sum(goal.worth for goal in goals if not goal.reach)
-    if not goals or (standing(model) and opponents(battle, model)):
+    if standing(model) and opponents(battle, model):
         return []
+    if not (goals := _goals(battle, model, keen)):
+        return []
+    hurry = sum(goal.worth for goal in goals if not goal.reach)
+    offers = decision.offer("move", model.id), decision.offer("run", model.id)
+    moves = [offer for offer in offers if isinstance(offer, Move)]
     allowances = [move.allowance for move in moves]
     ends = np.concatenate(([model.at], spots(moves[-1], aim_of(goals[0], model.at), allowances)))
     each = (len(ends) - 1) // len(moves)
@@ -216,7 +218,7 @@ def _should_hide(battle: Battle, model: Model) -> bool:
 
 
 def _shots(battle: Battle, model: Model) -> Iterator[Candidate]:
-    for shot in aims(battle, model):
+    for shot in all_aims(battle, model):
         answer = Answer(f"shoot {shot.target.id}", model.id)
         yield Candidate(answer, _shot_worth(battle, shot), "its best chance to wound")
 

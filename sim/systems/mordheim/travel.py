@@ -33,7 +33,7 @@ def hindrances_on(battle: Battle, model: Model, path: Path) -> list[tuple[float,
     return sorted(met, key=lambda pair: pair[0])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Trip:
     """A model where its move leaves it, and the way that it really went."""
 

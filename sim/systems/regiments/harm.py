@@ -39,7 +39,7 @@ class Hit:
     """Re-rolls 1s to wound."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Attack:
     """Dice to hit: one entry in `models` for each."""
 

@@ -50,7 +50,7 @@ class Miscast(Moment):
     wizard: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Unexplored(Query[bool]):
     """Whether a unit that moves by choice pauses on entering a piece."""
 
@@ -66,7 +66,7 @@ class Hitch:
     binds: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hitches(Query[Hitch]):
     """Whether a piece forbids a march, leaves a charge one die, cancels Swiftstride, or is
     dangerous to those who flee or pursue."""
@@ -86,7 +86,7 @@ class Peril:
     rules: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Perils(Query[Peril]):
     """The test that a piece sets, where one is due. The last answer stands."""
 
@@ -94,37 +94,37 @@ class Perils(Query[Peril]):
     terrain: Terrain
 
 
-@dataclass(frozen=True)
+@dataclass
 class Cover(Query[Modifier]):
     """What a wood takes from shots. The last answer stands."""
 
     terrain: Terrain
 
 
-@dataclass(frozen=True)
+@dataclass
 class Initiative(Query[Modifier]):
     unit: Regiment
 
 
-@dataclass(frozen=True)
+@dataclass
 class ToHit(Query[Modifier]):
     unit: Regiment
     melee: bool
 
 
-@dataclass(frozen=True)
+@dataclass
 class Casting(Query[Modifier]):
     wizard: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Resistance(Query[Modifier]):
     """Magic Resistance, as a positive number. Only the best counts."""
 
     unit: Regiment
 
 
-@dataclass(frozen=True)
+@dataclass
 class Grants(Query[str]):
     """The id of each rule that lends a unit a special rule."""
 
@@ -132,21 +132,21 @@ class Grants(Query[str]):
     special: Special
 
 
-@dataclass(frozen=True)
+@dataclass
 class Venom(Query[tuple[str, str]]):
     """The members to which a rule lends Poisoned Attacks, each with that rule's id."""
 
     unit: Regiment
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bonus(Query[Modifier]):
     """Victory points beyond the usual, were the battle to end now."""
 
     side: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Footing(Query[float]):
     """For the computer: what standing in a piece is worth, as a share of the unit's points."""
 

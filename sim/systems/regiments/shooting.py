@@ -24,7 +24,7 @@ from sim.systems.regiments.troops import Special
 from sim.systems.regiments.units import Mark, Regiment, regiment, regiments
 
 
-@dataclass(frozen=True)
+@dataclass
 class Aim:
     """A volley: the shots at short range and those at long, where there are any."""
 

@@ -22,7 +22,7 @@ DAUNTLESS_RANGE = 8.0
 AIM_DICE = 2
 
 
-@dataclass(frozen=True)
+@dataclass
 class Attack:
     attacker: Model
     target: Model

@@ -106,8 +106,8 @@ class DeployOne(Step):
             if self._waiting(battle, 1 - self.side):
                 battle.then(following)
             return
-        kinds = {soldier(model): model for model in reversed(waiting)}.values()
-        offers = [_offer(battle, model) for model in waiting if model in kinds]
+        kinds = {soldier(model): model.id for model in reversed(waiting)}.values()
+        offers = [_offer(battle, model) for model in waiting if model.id in kinds]
         prompt = f"Place a model in your zone: {len(waiting)} to go"
         if self.infiltrators:
             prompt = "Place an Infiltrator: in your zone, or on the lit ground that no enemy sees"

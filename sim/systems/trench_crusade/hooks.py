@@ -54,21 +54,21 @@ class Fled(Moment):
     """The start of a sentence."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class ActionDice(Query[Modifier]):
     """Dice added to every success roll that a model makes where it stands. Not morale or injury."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Landing(Query[str]):
     """What it would mean for a model to end a move where it stands, for the preview."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Score(Query[int]):
     """A side's victory points if the game ended now. The last answer stands."""
 
@@ -85,19 +85,19 @@ class Forbidden:
     rule: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class NoInfiltrating(Query[Forbidden]):
     """What Infiltrators keep away from, besides the enemy."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bounty(Query[float]):
     """What felling a model is worth to a rule, beyond the model itself, in average models."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Citation(Query[str]):
     """The id under which a scenario restates a core rule, for that rule's events to name."""
 

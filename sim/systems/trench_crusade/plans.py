@@ -39,7 +39,7 @@ FIRST, SAFE = 3.0, 1.0
 """Bonuses that order the actions: those that help the rest, then those with no Risky roll."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stride:
     """A move, what standing at its end gains, and the best shot from there."""
 
@@ -49,7 +49,7 @@ class Stride:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Planner:
     battle: Battle
     decision: Decision[Any]

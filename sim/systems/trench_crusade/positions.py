@@ -40,7 +40,7 @@ def goals_of(battle: Battle, model: Model) -> Sequence[Goal]:
     return [Goal(enemy.footprint, 0.6, "to bring its weapons to bear", reach)] if enemy else []
 
 
-@dataclass(frozen=True)
+@dataclass
 class Survey:
     """A model's prospects at each of `ends`."""
 

@@ -1,7 +1,6 @@
 """Carrying a model along a path, through whatever is dangerous on the way."""
 
 import math
-from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from sim.engine.battle import Battle
@@ -10,7 +9,7 @@ from sim.engine.moments import Moved
 from sim.engine.parts import Model, Terrain
 from sim.engine.table.arriving import entering, settle
 from sim.engine.table.riding import held_markers
-from sim.engine.table.walking import crossed
+from sim.engine.table.walking import passed_through
 from sim.engine.words import inches, listed, percent
 from sim.geometry.plane import EPS, Path, first_part, length_of
 from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT
@@ -56,7 +55,7 @@ async def travel(
         if not await brave(battle, battle.models[model.id], piece):
             return
         model, path, verb = battle.models[model.id], _rest(path, start), "goes on"
-    await _walk(battle, model, path, kind, verb, ending, battle.pieces(*DIFFICULT))
+    await _walk(battle, model, path, kind, verb, ending, DIFFICULT)
 
 
 def _rest(path: Path, start: Path) -> Path:
@@ -73,12 +72,12 @@ async def _walk(
     kind: str,
     verb: str,
     ending: str,
-    rough: Iterable[Terrain],
+    rough: tuple[str, ...],
 ) -> None:
     moved = model.moved(path[-1])
     held = held_markers(battle, [moved])
     text = f"{model.name} {verb} {inches(length_of(path))}"
-    if through := [piece.name for piece, _ in crossed(rough, path)]:
+    if through := [piece.name for piece in passed_through(battle, path) if piece.kind in rough]:
         text += f" through {listed(through)}"
     if held:
         text += f" with {listed([marker.name for marker in held])}"

@@ -32,7 +32,7 @@ from sim.systems.warcry.state import Activation
 from sim.systems.warcry.stats import Strike, strike
 
 
-@dataclass(frozen=True)
+@dataclass
 class Aim:
     attacker: Model
     number: int

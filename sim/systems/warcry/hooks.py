@@ -19,13 +19,13 @@ class RoundClosing(Moment):
     """The fighting is over for this round, and it has not been scored."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class StrengthChange(Query[Modifier]):
     model: Model
     weapon: Weapon
 
 
-@dataclass(frozen=True)
+@dataclass
 class ToughnessChange(Query[Modifier]):
     model: Model
 
@@ -39,12 +39,12 @@ class Peril:
     within: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass
 class Perils(Query[Peril]):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass
 class Citation(Query[str]):
     """The id under which a scenario restates a core rule, for that rule's events to name."""
 
@@ -81,14 +81,14 @@ class Ability:
         return self.name.lower().replace(" ", "-")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Abilities(Query[Ability]):
     """What a fighter could spend dice on, with the barred ones that are worth showing."""
 
     model: Model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Prize(Goal):
     """A goal that is `z` inches up."""
 
