@@ -1,6 +1,7 @@
 """The moments and queries that every game shares. Each system exports more of its own."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sim.engine.battle import Step
 from sim.engine.hooks import Moment, Query
@@ -66,8 +67,7 @@ class Displaced(Moment):
     rule: str = ""
 
 
-@dataclass(frozen=True)
-class Going:
+class Going(NamedTuple):
     """What an inch costs in a piece; `cost` is infinite where the mover may not go."""
 
     cost: float

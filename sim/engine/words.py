@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 
+@lru_cache(maxsize=1024)
 def inches(length: float, places: int = 1) -> str:
     return f'{round(length, places) + 0.0:g}"'
 

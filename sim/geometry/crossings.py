@@ -78,8 +78,7 @@ def lengths_inside(outlines: Sequence[Outline], starts: Points, ends: Points) ->
     shape = len(lengths), len(outlines)
     if not outlines:
         return np.zeros(shape)
-    line, outline, far, sign = crossings(outlines, starts, directions)
-    inches = sign * np.minimum(np.maximum(far, 0), lengths.take(line))
+    line, outline, inches = _shares(outlines, starts, directions, lengths)
     total = np.bincount(line * shape[1] + outline, inches, shape[0] * shape[1])
     return total.astype(np.float64, copy=False).reshape(shape)
 
@@ -88,21 +87,27 @@ def toll(
     outlines: Sequence[Outline], rates: Floats, starts: Points, directions: Floats, lengths: Floats
 ) -> Floats:
     """For each line, the sum of its inches inside each outline times that outline's rate."""
-    line, outline, far, sign = crossings(outlines, starts, directions)
-    inches = sign * np.minimum(np.maximum(far, 0), lengths.take(line))
+    line, outline, inches = _shares(outlines, starts, directions, lengths)
     return np.bincount(line, inches * rates.take(outline), len(lengths)).astype(np.float64)
+
+
+def _shares(
+    outlines: Sequence[Outline], starts: Points, directions: Floats, lengths: Floats
+) -> tuple[np.ndarray, np.ndarray, Floats]:
+    """Each crossing's line, outline and signed inches, which sum to the inches inside."""
+    line, outline, far, sign = crossings(outlines, starts, directions)
+    return line, outline, sign * np.minimum(np.maximum(far, 0), lengths.take(line))
 
 
 def screened(outlines: Sequence[Outline], eyes: Floats, targets: Floats) -> np.ndarray:
     """Whether an edge cuts the line from each of some points (rows) to each of others (columns)."""
     if not outlines:
         return np.zeros((len(eyes), len(targets)), dtype=bool)
-    marks, following, _ = _side_by_side(tuple(outlines))
-    starts = marks[:, :2]
-    ways = starts.take(following, 0) - starts
-    eye_sides, target_sides = (_left_of(starts, ways, points) for points in (eyes, targets))
+    marks, following, _ = _side_by_side(outlines := tuple(outlines))
+    normals, offsets = _edge_lines(outlines)
+    sides = normals.dot(np.concatenate((eyes, targets)).T) > offsets
     # Only an edge with an eye on one side and a target on the other can come between them.
-    parts = eye_sides[:, :, None] != target_sides[:, None, :]
+    parts = sides[:, : len(eyes), None] != sides[:, None, len(eyes) :]
     ex, ey, tx, ty = eyes[:, :1], eyes[:, 1:], targets[:, 0], targets[:, 1]
     lines = np.array((ey - ty, tx - ex, ex * ty - ey * tx)).reshape(3, -1)
     left = np.dot(marks, lines) > 0
@@ -110,10 +115,13 @@ def screened(outlines: Sequence[Outline], eyes: Floats, targets: Floats) -> np.n
     return cut.any(axis=0).reshape(len(eyes), len(targets))
 
 
-def _left_of(starts: Floats, ways: Floats, points: Floats) -> np.ndarray:
-    normals = ways[:, ::-1] * (-1, 1)
-    left: np.ndarray = np.dot(normals, points.T) > (normals * starts).sum(axis=1)[:, None]
-    return left
+@lru_cache(maxsize=64)
+def _edge_lines(outlines: tuple[Outline, ...]) -> tuple[Floats, Floats]:
+    """A point is left of an edge if its product with that edge's normal exceeds the offset."""
+    marks, following, _ = _side_by_side(outlines)
+    starts = marks[:, :2]
+    normals = (starts.take(following, 0) - starts)[:, ::-1] * (-1, 1)
+    return normals, (normals * starts).sum(axis=1)[:, None]
 
 
 def cuts(outline: Outline, start: Point, way: Point, length: float) -> list[tuple[float, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,16 +19,14 @@ _ASKEW = 1e-7
 """A ray that closes on a wall by less than this, for each inch, runs beside it."""
 
 
-@dataclass(frozen=True)
-class Slow:
+class Slow(NamedTuple):
     """Each inch that the mover's centre travels inside costs `cost` inches."""
 
     outline: Outline
     cost: float
 
 
-@dataclass(frozen=True)
-class Solid:
+class Solid(NamedTuple):
     """The mover's centre stays `keep` inches from this footprint's edge."""
 
     footprint: Footprint
@@ -35,7 +34,7 @@ class Solid:
     name: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ground:
     """All lengths are for the mover's centre, which stays `margin` from the table edge.
 

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Point, Size, tidy
+from sim.geometry.plane import EPS, Point, Size, between, tidy
 
 _ARC = 48
 _BULGE = 1 / math.cos(math.pi / 4 / _ARC * 1.5)
@@ -83,6 +83,9 @@ def nearest_free(
     if inside is None and fits(base, table, solids, clearance):
         return base.at
     if inside:
+        spot = _just_inside(base, inside, clearance)
+        if spot and fits(base.moved_to(spot), (math.inf, math.inf), solids, clearance):
+            return spot
         region = centres_inside(base, inside, clearance)
     else:
         region = centres_inside(base, Outline.box(0, 0, *table))
@@ -98,6 +101,17 @@ def nearest_free(
         for solid in blocking:
             region = region.difference(centres_touching(base, solid, clearance))
     return None
+
+
+def _just_inside(base: Footprint, outline: Outline, clearance: float) -> Point | None:
+    """The usual case of `nearest_free`: a round base goes straight in from the nearest edge."""
+    wanted, depth = (base.radius + clearance) * _BULGE, outline.depth(base.at)
+    if base.corners or abs(depth) < EPS:
+        return None
+    if depth >= wanted:
+        return tidy(base.at)
+    spot = tidy(between(outline.nearest(base.at), base.at, wanted / depth))
+    return spot if outline.depth(spot) > wanted - EPS / 100 else None
 
 
 def random_in(region: BaseGeometry, rng: Random) -> Point | None:

@@ -1,7 +1,7 @@
 """Lines of sight between two bases, past outlines that block them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ _ACROSS = 0, -30, 30, -90, 90
 """Five evenly spaced points across the half of a base that faces the other."""
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """`clear` is the share of lines that get through; `line` is one of them, if any does."""
 
     clear: float

@@ -1,7 +1,7 @@
 """What systems and rules tell the window, as plain data. The window knows no game."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
@@ -106,8 +106,7 @@ class Zones(Query[Zone]):
     selected: Model | None = None
 
 
-@dataclass(frozen=True)
-class Sight:
+class Sight(NamedTuple):
     """Whether one model sees another. The sight tool and the rules share this answer."""
 
     seen: bool

@@ -14,7 +14,7 @@ from sim.engine.queries.advice import Goal, Hazards
 from sim.engine.table.walking import ground_for
 from sim.geometry.crossings import rays
 from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import Floats, Point, bearing_to, fan, heading
+from sim.geometry.plane import Floats, Point, along, bearing_to, fan, heading
 from sim.geometry.routes import Routes
 
 STRIDE = 10.0
@@ -65,11 +65,8 @@ def aim_of(goal: Goal, start: Point) -> Point:
 def pull(battle: Battle, model: Model, goals: Sequence[Goal], ends: Floats) -> Floats:
     """How well each end serves the goals and keeps out of hazards; only differences matter."""
     scores = np.zeros(len(ends))
-    if goals:
-        reach = LOOKAHEAD + spread(model.at, ends)
-        ground = ground_for(battle, model, reach, ())
-        for goal in goals:
-            scores -= goal.worth / STRIDE * _way_to(battle, model, ground, goal, ends)
+    for goal in goals:
+        scores -= goal.worth / STRIDE * _way_to(battle, model, goal, ends)
     for hazard in battle.gather(Hazards(model)):
         limit = hazard.reach + model.footprint.radius
         if math.dist(model.at, hazard.place.at) < hazard.place.radius + limit + 20:
@@ -77,9 +74,11 @@ def pull(battle: Battle, model: Model, goals: Sequence[Goal], ends: Floats) -> F
     return scores
 
 
-def _way_to(battle: Battle, model: Model, ground: Ground, goal: Goal, ends: Floats) -> Floats:
+def _way_to(battle: Battle, model: Model, goal: Goal, ends: Floats) -> Floats:
     """Inches still to go from each end, with the slow ground just ahead and any way round walls."""
     aim = aim_of(goal, model.at)
+    middle = along(model.at, bearing_to(model.at, aim), LOOKAHEAD / 2)
+    ground = ground_for(battle, model, spread(model.at, ends) + LOOKAHEAD / 2, (), about=middle)
     directions, lengths = rays(ends, aim)
     left = np.maximum(lengths - goal.reach - goal.place.padding, 0)
     ahead = np.minimum(left, LOOKAHEAD)

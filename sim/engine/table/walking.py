@@ -9,7 +9,7 @@ from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
 from sim.geometry.crossings import length_inside
 from sim.geometry.ground import Ground, Slow, Solid
-from sim.geometry.plane import EPS, Path, between, length_of, ray
+from sim.geometry.plane import EPS, Path, Point, between, length_of, ray
 
 _OPEN, _BARRED = Going(1), Going(math.inf)
 
@@ -20,26 +20,25 @@ def going(battle: Battle, model: Model, piece: Terrain) -> Going:
 
 
 def ground_for(
-    battle: Battle, model: Model, reach: float, blockers: Iterable[Model], keep: float = 0.0
+    battle: Battle,
+    model: Model,
+    reach: float,
+    blockers: Iterable[Model],
+    keep: float = 0.0,
+    about: Point | None = None,
 ) -> Ground:
     """The ground within `reach` of a model, which stays `keep` inches from the `blockers`.
 
     On its way a base that is not round counts as a circle as wide as its narrow side.
     """
     radius = model.footprint.half_width
-    slow, solids, at = [], [], model.at
-    met: dict[str, Slow | Solid | None] = battle.about(model, "ground", dict)
-    for piece in battle.pieces_near(at, reach + radius):
-        if piece.id not in met:
-            cost = going(battle, model, piece).cost
-            if math.isinf(cost):
-                met[piece.id] = Solid(piece.footprint, radius, piece.name)
-            else:
-                met[piece.id] = None if cost == 1 else Slow(piece.shape, cost)
-        if isinstance(zone := met[piece.id], Slow):
-            slow.append(zone)
-        elif zone:
-            solids.append(zone)
+    slow, solids = [], []
+    for piece in battle.pieces_near(about or model.at, reach + radius):
+        cost = going(battle, model, piece).cost
+        if cost == math.inf:
+            solids.append(Solid(piece.footprint, radius, piece.name))
+        elif cost != 1:
+            slow.append(Slow(piece.shape, cost))
     for other in blockers:
         if math.dist(model.at, other.at) <= reach + radius + other.footprint.radius + keep:
             solids.append(Solid(other.footprint, radius + keep, other.name))

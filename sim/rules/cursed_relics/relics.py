@@ -51,7 +51,10 @@ def relics(battle: Battle) -> list[Marker]:
 
 
 def carried_by(battle: Battle, model: Model) -> Marker | None:
-    return next((m for m in battle.markers.values() if m.carrier == model.id), None)
+    for marker in battle.markers.values():
+        if marker.carrier == model.id:
+            return marker
+    return None
 
 
 def carriers(battle: Battle) -> list[Model]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from math import dist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,34 +12,45 @@ from sim.engine.parts import Model
 from sim.engine.table.scouting import apart
 from sim.geometry.crossings import lengths_inside, passed_by, screened
 from sim.geometry.plane import EPS, Floats
-from sim.systems.mordheim.fights import engaged
+from sim.systems.mordheim.fights import Fights, engaged
 from sim.systems.mordheim.harm import Hit
 from sim.systems.mordheim.hooks import Hindrances
 from sim.systems.mordheim.odds import chance_to_wound
 from sim.systems.mordheim.options import options
 from sim.systems.mordheim.sight import WOODS
-from sim.systems.mordheim.stakes import FELLED, exchange, fighter, worth
+from sim.systems.mordheim.stakes import FELLED, Fighter, exchange, fighter, worth
 from sim.systems.mordheim.warriors import standing, warrior
 
 CAUGHT, SLOWED = 0.1, 0.05
 """What it costs such a model to end within reach of a charge, and too near to run."""
 
 
+class _Threat(NamedTuple):
+    """An enemy on his feet."""
+
+    model: Model
+    fighter: Fighter
+    charge: float
+    felt: float
+    """How far from his centre he matters, by charging or by being too near to run from."""
+
+
 def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: float) -> Floats:
     """What each end risks: charges next turn, bogs on the way, and standing on a friend."""
-    radius = model.footprint.radius
+    radius, busy = model.footprint.radius, battle.state(Fights).foes
     danger, reach = np.zeros(len(ends)), stride + radius
     threats = [
-        (enemy, charge)
+        threat
         for side in (0, 1, None)
         if side != model.side
-        for enemy, charge, far in battle.of_side(side, "chargers", partial(_chargers, battle, side))
-        if dist(model.at, enemy.at) <= reach + far and not engaged(battle, enemy)
+        for threat in battle.of_side(side, "threats", partial(_threats, battle, side))
+        if dist(model.at, threat.model.at) <= reach + threat.felt and threat.model.id not in busy
     ]
+    enemies = [threat.model for threat in threats]
     company = model.near(stride + (4 if threats else 0.02), battle.side(model.side))
     friends = [friend for friend in company if friend.id != model.id]
     if friends or threats:
-        spaces = apart(ends, [*friends, *(enemy for enemy, _ in threats)])
+        spaces = apart(ends, friends + enemies)
         beside, gaps = spaces[:, : len(friends)], spaces[:, len(friends) :] - radius
         danger[(beside < radius + 0.02).nonzero()[0]] = 100
         danger[0] = 0
@@ -46,11 +58,11 @@ def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: 
         # One in a hurry minds being held up: by a fight, or by an enemy too near to let it run.
         if hurry:
             danger += hurry * SLOWED * (gaps.min(axis=1) <= _wary(battle))
-        close = gaps <= [charge for _, charge in threats]
+        close = gaps <= [threat.charge for threat in threats]
         if np.count_nonzero(close):
-            enemies, ours = [enemy for enemy, _ in threats], fighter(model)
+            ours = fighter(model)
             _drop_unseen(battle, model, ends, enemies, close, gaps)
-            exposed = close * [max(0.02, exchange(fighter(enemy), ours)) for enemy in enemies]
+            exposed = close * [max(0.02, exchange(each.fighter, ours)) for each in threats]
             harm = np.minimum(exposed.sum(axis=1), 2 * exposed.max(axis=1))
             # One that stands among friends shares the enemy's attention.
             danger += harm / (2 + 0.8 * (beside < 4).sum(axis=1))
@@ -71,11 +83,10 @@ def _wary(battle: Battle) -> float:
     return options(battle).no_running_within + 2
 
 
-def _chargers(battle: Battle, side: int | None) -> list[tuple[Model, float, float]]:
-    """Those on their feet, how far each charges, and how far from its centre it is felt."""
+def _threats(battle: Battle, side: int | None) -> list[_Threat]:
     charges = [(m, 2.0 * warrior(m).stats.m) for m in battle.side(side) if standing(m)]
     wary = _wary(battle)
-    return [(m, charge, m.footprint.radius + max(charge, wary)) for m, charge in charges]
+    return [_Threat(m, fighter(m), far, m.footprint.radius + max(far, wary)) for m, far in charges]
 
 
 def _drop_unseen(

@@ -1,7 +1,7 @@
 """What a fight is worth to the computer, in average models won or lost."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from sim.engine.parts import Model
 from sim.systems.mordheim.odds import chance_in_melee
@@ -17,8 +17,9 @@ def worth(model: Model) -> float:
     return fighter(model).worth
 
 
-class Fighter(NamedTuple):
-    """All that the odds of a fight depend on."""
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    """All that the odds of a fight depend on. Equal ones are one object, which is quick to hash."""
 
     profile: Warrior
     worth: float
