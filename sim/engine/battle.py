@@ -84,9 +84,8 @@ class Battle:
         return self._muster(side)[1].copy()
 
     def enemies(self, side: int | None) -> list[Model]:
-        if side is not None and not self._muster(None)[1]:
-            return self.side(1 - side)
-        return [model for model in self.on_table() if model.side != side]
+        first, second = (0, 1) if side is None else (1 - side, None)
+        return self._muster(first)[1] + self._muster(second)[1]
 
     def force(self, side: int | None) -> list[Model]:
         """All of a side's models, wherever they are."""

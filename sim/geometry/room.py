@@ -21,6 +21,8 @@ _CIRCLE = shapely.get_coordinates(shapely.Point(0, 0).buffer(1, quad_segs=_ARC))
 
 def fits(base: Footprint, table: Size, solids: Sequence[Footprint], clearance: float = 0.0) -> bool:
     """Whether a base is on the table, with at least `clearance` to every solid."""
+    at, reach = base.at, base.radius + clearance
+    solids = [solid for solid in solids if math.dist(at, solid.at) <= reach + solid.radius]
     if clearance > 2 * EPS:
         return base.on_table(table) and not any(base.within(clearance - 2 * EPS, s) for s in solids)
     return base.on_table(table) and not any(base.overlaps(solid) for solid in solids)

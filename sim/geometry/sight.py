@@ -33,8 +33,14 @@ def view(viewer: Footprint, target: Footprint, blockers: Sequence[Outline]) -> V
     (x, y), (dx, dy), near = viewer.at, way, []
     for n, blocker in enumerate(blockers):
         (cx, cy), reach = blocker.centroid, blocker.radius + width
-        if abs(dx * (cy - y) - dy * (cx - x)) < reach and off_line((cx, cy), *centres) < reach:
+        aside = abs(dx * (cy - y) - dy * (cx - x))
+        if aside < reach and off_line((cx, cy), *centres) < reach:
             ends = viewer.radius, length - target.radius
+            if (
+                aside + width < blocker.heart - 0.01
+                and ends[0] < dx * (cx - x) + dy * (cy - y) < ends[1]
+            ):
+                return View(0.0, centres, n)
             if (blocks := _across_lane(blocker, viewer.at, way, length, width, ends)) is None:
                 near.append(n)
             elif blocks:

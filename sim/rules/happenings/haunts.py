@@ -191,7 +191,7 @@ def path_cost(battle: Battle, query: PathCost) -> Iterator[Going]:
 
 
 def hindrances(battle: Battle, query: Hindrances) -> Iterator[Hindrance]:
-    pieces = [piece for piece in battle.terrain.values() if piece.has(HAUNTED, BURNING)]
+    pieces = [p for p in battle.terrain.values() if p.marks and p.has(HAUNTED, BURNING)]
     if not pieces or immune_to_fear(query.model):
         return
     fails = 1 - chance_to_pass(battle, query.model, "ld")

@@ -50,7 +50,7 @@ def leadership(battle: Battle, model: Model) -> tuple[int, list[str]]:
 def chance_to_pass(battle: Battle, model: Model, name: Characteristic) -> float:
     if name == "ld":
         value = leadership(battle, model)[0]
-        return sum(a + b <= value for a in range(1, 7) for b in range(1, 7)) / 36
+        return sum(min(6, max(0, value - first)) for first in range(1, 7)) / 36
     value = stat(battle, model, name) + battle.tally(Handicap(model, name)).total
     return min(5, max(0, value)) / 6
 

@@ -14,7 +14,7 @@ from sim.systems.mordheim.warriors import Mark
 
 
 def losses(battle: Battle, side: int) -> int:
-    return [model.side for model in battle.models.values() if model.where == CASUALTY].count(side)
+    return [model.where for model in battle.force(side)].count(CASUALTY)
 
 
 def rout_point(battle: Battle, side: int) -> int:

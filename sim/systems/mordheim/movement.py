@@ -36,9 +36,12 @@ _BARS = {
 
 
 def why_not_move(battle: Battle, model: Model) -> str:
-    for mark, words in _BARS.items() if model.marks else ():
-        if mark in model.marks:
-            return words
+    if model.marks and model.has(*_BARS):
+        return next(words for mark, words in _BARS.items() if mark in model.marks)
+    return battle.about(model, "held", lambda: _held_by(battle, model))
+
+
+def _held_by(battle: Battle, model: Model) -> str:
     if foes := opponents(battle, model):
         upright = [foe for foe in foes if not foe.has(*DOWN)]
         if model.has(Mark.KNOCKED_DOWN):  # It may crawl from those who are busy with others.

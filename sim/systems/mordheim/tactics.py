@@ -152,7 +152,7 @@ def _quarry(battle: Battle, model: Model, keen: bool) -> Iterator[tuple[float, M
 
 def _goals(battle: Battle, model: Model, keen: bool) -> Sequence[Goal]:
     for friend in battle.side(model.side):
-        if friend.marks and friend.has(Mark.STUCK) and model.within(RESCUE_REACH + 3, friend):
+        if Mark.STUCK in friend.marks and model.within(RESCUE_REACH + 3, friend):
             return [Goal(friend.footprint, 2, f"to pull {friend.name} out", RESCUE_REACH)]
     if goals := battle.gather(Goals(model, keen)):
         return goals
