@@ -215,11 +215,11 @@ class Model(Piece):
         """Those of some models that are within a distance of this one."""
         base = self.footprint
         at, reach = base.at, distance + base.radius + EPS
+        near = [other for other in others if dist(at, other.at) <= reach + other.footprint.radius]
         return [
             other
-            for other in others
-            if dist(at, other.at) <= reach + other.footprint.radius
-            and base.within(distance, other.footprint)
+            for other in near
+            if not (base.corners or other.footprint.corners) or self.within(distance, other)
         ]
 
 
