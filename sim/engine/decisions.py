@@ -69,6 +69,8 @@ class Decision(Request[T]):
     """Whatever the asking system's tactics need to know."""
     standing: str = ""
     """Names a question that recurs, so that a person can give one answer for all of them."""
+    or_move: str = ""
+    """The prompt for when a person may also answer with a move, which passes this question."""
     _menus: dict[str, Iterable[Offer[T]]] = field(default_factory=dict, repr=False, compare=False)
     _accepted: list[tuple[Answer, T]] = field(default_factory=list, repr=False, compare=False)
     """The last legal answer, which a player checks before giving it."""

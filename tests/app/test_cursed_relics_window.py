@@ -58,6 +58,17 @@ def test_a_person_plays_from_the_first_relic_to_the_final_score():
     assert game.battle.result.reason == "points"
 
 
+def test_a_piece_to_place_is_not_judged_until_the_pointer_is_over_the_table():
+    driver = Driver.playing("cursed-relics", ("human", "human"), seed=3)
+    driver.settle()
+    hand = driver.screen.hand
+    driver.mouse(pygame.MOUSEMOTION, (100, 200))
+    assert hand.drag.preview.verdict == "illegal"
+    assert not hand.carrying
+    driver.point_at((10, 10))
+    assert hand.carrying.preview.verdict == "illegal"
+
+
 def test_a_click_shoots_and_a_drop_charges():
     for kind in ("shoot", "charge"):
         driver = Driver.playing(skirmish([man(10, 10)], [man(10, 16)]), ("human", "human"))

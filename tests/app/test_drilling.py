@@ -81,6 +81,47 @@ def test_a_charge_shows_its_chance_and_its_end_before_it_is_declared():
     assert men(driver).has(Mark.DECLARED)
 
 
+def before_charges(second=(50, 10)):
+    battle = battle_of(EIGHTH, [unit(20, 10), unit(*second)], [unit(20, 22, 180)])
+    driver = Driver.playing(running(battle, DeclareCharges(0), BeginMoves(0), EndTurn()))
+    driver.settle()
+    return driver
+
+
+@pytest.mark.parametrize(("id", "x"), [("a1", 20), ("a2", 50)])
+def test_a_move_ends_the_charges_and_one_undo_brings_them_back(id, x):
+    driver = before_charges()
+    assert "Or drag to move" in driver.screen.prompt()[1]
+    driver.drag((x, 9), (x, 12))
+    driver.settle()
+    assert regiment(driver.battle, id).front == near(x, 13)
+    assert driver.session.decision.key == "manoeuvre"
+    driver.key(pygame.K_z, pygame.KMOD_CTRL)
+    driver.settle()
+    assert regiment(driver.battle, id).front == near(x, 10)
+    driver.drag((20, 9), (21, 23))
+    assert men(driver).has(Mark.DECLARED)
+
+
+@pytest.mark.parametrize(
+    ("to", "why"), [((21, 23), "Charge: no enemy in arc and reach"), ((50, 40), "beyond")]
+)
+def test_a_refused_drop_does_not_cost_the_charges(to, why):
+    driver = before_charges()
+    driver.drag((50, 9), to)
+    assert why in driver.screen.toast[0]
+    assert driver.session.game.pending.key == "declare"
+
+
+def test_nobody_moves_until_the_declared_charges_have_been_rolled():
+    driver = before_charges(second=(27, 10))
+    driver.drag((20, 9), (21, 23))
+    driver.settle()
+    driver.drag((27, 9), (27, 12))
+    assert "cannot move now" in driver.screen.toast[0]
+    assert regiment(driver.battle, "a2").front == near(27, 10)
+
+
 @pytest.mark.parametrize("name", ["special-feature", "lustrian-jungle"])
 def test_random_handling_breaks_nothing(name):
     driver = Driver.playing(name, size=(960, 600))

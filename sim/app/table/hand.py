@@ -31,6 +31,8 @@ class Hand:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pointer: Point = (-99.0, -99.0)
+        self.away = True
+        """The pointer is on a panel, and not over the table."""
         self.slack = 0.2
         """The inches that `STILL` pixels cover at this zoom."""
         self.chosen: list[tuple[type, str]] = []
@@ -53,6 +55,12 @@ class Hand:
     @property
     def free(self) -> bool:
         return self.session.study or self.session.refereeing
+
+    @property
+    def carrying(self) -> Drag | None:
+        """The drag, unless it waits for the pointer to come from the panel that began it."""
+        waits = self.drag and self.away and not (self.pressed or self.drag.typed)
+        return None if waits else self.drag
 
     # Selection
 

@@ -30,7 +30,7 @@ class Overlays:
         hand = self.hand
         scene.selected = hand.model
         scene.level, scene.roof = (hand.drag.level, hand.drag.roof) if hand.drag else (None, "")
-        for ghost in hand.drag.preview.ghosts if hand.drag else ():
+        for ghost in hand.carrying.preview.ghosts if hand.carrying else ():
             if isinstance(ghost, Terrain):
                 scene.show(ghost)
                 scene.raised[ghost.id] = 0.5
@@ -70,8 +70,8 @@ class Overlays:
             homes = [(ghost, self._find(ghost.id)) for ghost in refused.ghosts]
             ghosts = [part_way(home, g, eased(left)) for g, home in homes if type(home) is type(g)]  # type: ignore[type-var]
             draw_preview(pen, Preview(ghosts=ghosts, verdict="illegal"), hand.pointer)
-        if hand.drag:
-            hand.drag.over(pen)
+        if hand.carrying:
+            hand.carrying.over(pen)
         elif not hand.session.playback.busy and (hover := self._hovered()):
             draw_preview(pen, *hover)
 

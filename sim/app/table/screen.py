@@ -240,6 +240,7 @@ class TableScreen(Screen):
         pointer, hand = self.window.ui.pointer, self.hand
         hand.slack = STILL * self.window.ui.scale / self.camera.scale
         on_table = self.camera.view.collidepoint(pointer)
+        hand.away = not on_table
         if event.type == pygame.KEYDOWN and not hand.key(event):
             if binding := next((b for b in self._keys if b.matches(event)), None):
                 binding.action()

@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.app.preferences import Preferences
 from sim.app.table.autosave import Autosave
+from sim.app.table.looking_ahead import with_moves
 from sim.app.table.playback import Playback
 from sim.app.table.thinker import Thinker
 from sim.engine.battle import Step
@@ -45,6 +46,7 @@ class Session:
         self.thinker = Thinker()
         self._saved_turn = game.battle.clock.turn
         self._handed: tuple[int, str] | None = None
+        self._asked: tuple[object, Decision[Any] | None] = None, None
         self._let_through = False
         self._hurrying = False
 
@@ -58,7 +60,11 @@ class Session:
     def decision(self) -> Decision[Any] | None:
         """The decision that a person can answer now."""
         ready = self.caught_up and not self.playback.busy and not self.reviewing
-        return self.game.pending if ready and self._for_a_person() else None
+        if not ready or not self._for_a_person():
+            return None
+        if self._asked[0] is not self.game.pending:
+            self._asked = self.game.pending, with_moves(self.game)
+        return self._asked[1]
 
     @property
     def finished(self) -> bool:
@@ -186,6 +192,12 @@ class Session:
 
     def answer(self, answer: Answer, stop: bool = True, carried: bool = False) -> None:
         """`carried` says that the hand has moved the model there already."""
+        shown, asked = self.decision, self.game.pending
+        if shown and shown.or_move and asked and asked.passing and not asked.allows(answer):
+            shown.accept(answer)  # A move that is refused must not cost the charges.
+            self.game.answer(Answer(asked.passing.key), stop=stop)
+            self.game.advance()
+            stop = False
         self.game.answer(answer, stop=stop)
         self.answered += 1
         self._handed, self.paused = None, False

@@ -9,7 +9,7 @@ from sim.engine.dice import Handful
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Part
 from sim.engine.saved import saved
-from sim.engine.words import inches, inches_over, percent
+from sim.engine.words import inches, inches_over, listed, percent
 from sim.geometry.blocks import Face, swerve
 from sim.geometry.plane import EPS, bearing_to
 from sim.systems.regiments import field
@@ -108,6 +108,7 @@ class DeclareCharges(Step):
     async def run(self, battle: Battle) -> None:
         free = [unit for unit in regiments(battle, self.side) if not why_not_charge(battle, unit)]
         able = [unit for unit in free if any(approaches(battle, unit))]
+        chargers = listed([unit.name for unit in able], "or") if len(able) < 4 else "a unit"
         step = await Decision(
             self.side,
             "declare",
@@ -116,6 +117,7 @@ class DeclareCharges(Step):
             models=[unit.ensign for unit in able],
             menu=unit_menu(battle, partial(_offers, battle)),
             about=tuple(unit.id for unit in able),
+            or_move=f"Charges come first: drop {chargers} on an enemy. Or drag to move",
         )
         if step:
             battle.then(step, self)

@@ -1,11 +1,14 @@
 """Dragging from a model that has no move to make onto its target."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sim.app.table.drags.drag import Drag
+from sim.app.table.drags.drag import Drag, Movable
 from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Preview
+
+if TYPE_CHECKING:
+    from sim.app.table.hand import Hand
 
 
 def way_on(decision: Decision[Any]) -> str:
@@ -13,25 +16,38 @@ def way_on(decision: Decision[Any]) -> str:
     return f". Space: {decision.passing.label.lower()}" if decision.passing else ""
 
 
-class AimDrag(Drag):
-    keys = "Let go on a target"
+class Aimed(NamedTuple):
+    """What letting go on a target would do. With no answer, the preview says why not."""
+
+    preview: Preview
     answer: Answer | None = None
 
+    def take(self, hand: "Hand") -> None:
+        if not self.answer:
+            raise Refused(self.preview.label)
+        hand.session.answer(self.answer)
+
+
+def aimed_at(hand: "Hand", piece: Movable, model: str | None) -> Aimed | None:
+    """None unless the pointer is on a target or an enemy."""
+    if option := hand.option_at(hand.pointer, model):
+        return Aimed(option.preview(answer := Answer(option.key, model)), answer)
+    why = hand.why_not_attack(hand.pointer, model)
+    return Aimed(Preview(why, path=(piece.at, hand.pointer), verdict="illegal")) if why else None
+
+
+class AimDrag(Drag):
+    keys = "Let go on a target"
+    _aimed: Aimed | None = None
+
     def aim(self) -> None:
-        model = self.hand.acting(self.piece.id)
-        option = self.hand.option_at(self.pointer, model)
-        self.answer = Answer(option.key, model) if option else None
-        if option and self.answer:
-            self.preview = option.preview(self.answer)
-        elif why := self.hand.why_not_attack(self.pointer, model):
-            self.preview = Preview(why, path=(self.piece.at, self.pointer), verdict="illegal")
-        else:
-            self.preview = Preview(path=(self.piece.at, self.pointer))
+        self._aimed = aimed_at(self.hand, self.piece, self.hand.acting(self.piece.id))
+        line = Preview(path=(self.piece.at, self.pointer))
+        self.preview = self._aimed.preview if self._aimed else line
 
     def drop(self) -> None:
-        if not self.answer:
+        if not self._aimed:
             decision = self.hand.session.decision
             assert decision
-            idle = f"{self.piece.name} cannot move now. {decision.prompt}{way_on(decision)}"
-            raise Refused(self.preview.label or idle)
-        self.hand.session.answer(self.answer)
+            raise Refused(f"{self.piece.name} cannot move now. {decision.prompt}{way_on(decision)}")
+        self._aimed.take(self.hand)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pygame
 import shapely
 
+from sim.app.table.drags.aiming import Aimed, aimed_at
 from sim.app.table.drags.drag import SNAP_TO_LIMIT, Movable, OfferDrag, drags
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer
@@ -45,6 +46,8 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
         if self.grip is not None and offer.free and not offer.block.distance(grab):
             self.grip = None
         self._end = offer.block
+        self._aimed: Aimed | None = None
+        """While it may still charge, the enemy under the pointer."""
 
     @classmethod
     def handles(cls, offer: Manoeuvre[Any]) -> Sequence[Point]:
@@ -100,6 +103,12 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
         return degrees + self.turned, far, aside
 
     def aim(self) -> None:
+        decision, self._aimed = self.hand.session.decision, None
+        if decision and decision.or_move and self.grip is None:
+            self._aimed = aimed_at(self.hand, self.piece, self.model)
+        if self._aimed:
+            self.preview = self._aimed.preview
+            return
         offer, (degrees, far, aside) = self.offer, self._order()
         cost = offer.cost(degrees, far, aside)
         self.answer = offer.order(self.model, degrees, far, aside)
@@ -113,6 +122,9 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
         self.preview, self._end = offer.preview(self.answer), offer.end(self.answer)
 
     def drop(self) -> None:
+        if self._aimed:
+            self._aimed.take(self.hand)
+            return
         if max(map(math.dist, self._end.corners, self.offer.block.corners)) < 0.05:
             return
         if self.preview.verdict == "illegal":
@@ -120,6 +132,8 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
         super().drop()
 
     def under(self, pen: Pen) -> None:
+        if self._aimed:
+            return
         self._draw_reach(pen, self.offer)
         draw_arcs(pen, self._end, 8)
         block, degrees = self.offer.block, self.answer.amount
