@@ -47,14 +47,6 @@ def _side_by_side(outlines: tuple[Outline, ...]) -> tuple[Floats, np.ndarray, np
     return marks, following, owners
 
 
-def passed_by(outlines: Sequence[Outline], points: Floats) -> list[Outline]:
-    """The outlines that a line between any of these points could meet."""
-    xs, ys = points.T.tolist()
-    west, south, east, north = min(xs), min(ys), max(xs), max(ys)
-    boxes = ((outline, outline.bounds) for outline in outlines)
-    return [o for o, (w, s, e, n) in boxes if w <= east and e >= west and s <= north and n >= south]
-
-
 def crossings(
     outlines: Sequence[Outline], starts: Points, directions: Floats
 ) -> tuple[np.ndarray, np.ndarray, Floats, Floats]:

@@ -14,6 +14,7 @@ from sim.engine.queries.advice import Goal, Hazards
 from sim.engine.table.walking import ground_for
 from sim.geometry.crossings import rays
 from sim.geometry.ground import Ground, Solid
+from sim.geometry.outline import Outline
 from sim.geometry.plane import Floats, Point, along, bearing_to, fan, heading
 from sim.geometry.routes import Routes
 
@@ -23,7 +24,17 @@ LOOKAHEAD = 9.0
 """Slow ground further off than this will have moved, or can be walked round."""
 
 _SPREAD = np.array([0.0, -15, 15, -32, 32, -55, 55, -85, 85, -130, 130, 180])
-_COMPLEX = np.array([[1], [1j]])
+
+
+def as_complex(points: Floats) -> np.ndarray:
+    """Each point as x + 1j × y, in which a turn is one multiplication."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128).ravel()
+
+
+def rounded(outlines: Sequence[Outline]) -> tuple[np.ndarray, Floats]:
+    """The centres and radii of circles of about their size, for ground that is only guessed at."""
+    centres = np.array([complex(*outline.centroid) for outline in outlines], np.complex128)
+    return centres, np.array([math.sqrt(outline.heart * outline.radius) for outline in outlines])
 
 
 def spots(move: Move[Any], aim: Point, allowances: Sequence[float]) -> Floats:
@@ -47,7 +58,7 @@ def _fans(allowances: tuple[float, ...]) -> tuple[Floats, Floats]:
 def apart(ends: Floats, models: Sequence[Model]) -> Floats:
     """From each point (rows) to the rim of each model (columns), taking bases as circles."""
     centres = np.array([complex(*model.at) for model in models], dtype=np.complex128)
-    gaps: Floats = np.abs(np.dot(ends, _COMPLEX) - centres)
+    gaps: Floats = np.abs(as_complex(ends)[:, None] - centres)
     gaps -= [model.footprint.radius for model in models]
     return gaps
 
@@ -82,7 +93,7 @@ def _way_to(battle: Battle, model: Model, goal: Goal, ends: Floats) -> Floats:
     directions, lengths = rays(ends, aim)
     left = np.maximum(lengths - goal.reach - goal.place.padding, 0)
     ahead = np.minimum(left, LOOKAHEAD)
-    delay = ground.delay(ends, directions, ahead)
+    delay = _slowing(ground, ends, directions, ahead)
     if ground.solids and (ground.clear_run(ends, directions) < ahead - ground.margin).any():
         whole = round(aim[0]), round(aim[1])
         routes = battle.remember(
@@ -91,6 +102,18 @@ def _way_to(battle: Battle, model: Model, goal: Goal, ends: Floats) -> Floats:
         delay += np.clip(routes.costs_to(ends) - lengths, 0, 30)
     way: Floats = left + 0.75 * delay
     return way
+
+
+def _slowing(ground: Ground, starts: Floats, directions: Floats, lengths: Floats) -> Floats:
+    """Roughly what slow ground adds to each line. The next move will measure it exactly."""
+    if not ground.slow:
+        return np.zeros(len(starts))
+    centres, radii = rounded([slow.outline for slow in ground.slow])
+    seen = (centres[:, None] - as_complex(starts)) * as_complex(directions).conj()
+    half = np.sqrt(np.maximum((radii * radii)[:, None] - seen.imag**2, 0.0))
+    inside = np.minimum(seen.real + half, lengths) - np.maximum(seen.real - half, 0.0)
+    delay: Floats = np.dot([slow.cost - 1.0 for slow in ground.slow], np.maximum(inside, 0.0))
+    return delay
 
 
 def _routes_from(battle: Battle, aim: Point, radius: float) -> Routes:

@@ -9,8 +9,8 @@ import numpy as np
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
-from sim.engine.table.scouting import apart
-from sim.geometry.crossings import lengths_inside, passed_by, screened
+from sim.engine.table.scouting import apart, as_complex, rounded
+from sim.geometry.crossings import lengths_inside, screened
 from sim.geometry.plane import EPS, Floats
 from sim.systems.mordheim.fights import Fights, engaged
 from sim.systems.mordheim.harm import Hit
@@ -61,7 +61,7 @@ def danger_at(battle: Battle, model: Model, ends: Floats, stride: float, hurry: 
         close = gaps <= [threat.charge for threat in threats]
         if np.count_nonzero(close):
             ours = fighter(model)
-            _drop_unseen(battle, model, ends, enemies, close, gaps)
+            close &= _in_view(battle, model, ends, enemies) | (gaps <= options(battle).blind_charge)
             exposed = close * [max(0.02, exchange(each.fighter, ours)) for each in threats]
             harm = np.minimum(exposed.sum(axis=1), 2 * exposed.max(axis=1))
             # One that stands among friends shares the enemy's attention.
@@ -89,22 +89,14 @@ def _threats(battle: Battle, side: int | None) -> list[_Threat]:
     return [_Threat(m, fighter(m), far, m.footprint.radius + max(far, wary)) for m, far in charges]
 
 
-def _drop_unseen(
-    battle: Battle,
-    model: Model,
-    ends: Floats,
-    threats: Sequence[Model],
-    close: np.ndarray,
-    gaps: Floats,
-) -> None:
-    """Nobody charges what is deep among trees, or behind them, from further than he can hear."""
-    rows, columns = (close & (gaps > options(battle).blind_charge)).nonzero()
-    if len(rows):
-        starts, eyes = ends[rows], np.array([enemy.at for enemy in threats])[columns]
-        woods = [piece.shape for piece in battle.pieces(*WOODS)]
-        woods = passed_by(woods, np.concatenate((starts, eyes)))
-        depth = lengths_inside(woods, starts, eyes).sum(axis=1)
-        close[rows, columns] = depth < 2 * model.footprint.radius
+def _in_view(battle: Battle, model: Model, ends: Floats, enemies: Sequence[Model]) -> np.ndarray:
+    """Nobody sees into a wood or out of one. Trees that only stand between may have left by then."""
+    woods = [piece.shape for piece in battle.pieces(*WOODS)]
+    centres, radii = battle.remember("rounded woods", lambda: rounded(woods))
+    places = np.concatenate((as_complex(ends), [complex(*enemy.at) for enemy in enemies]))
+    out = ~(np.abs(places[:, None] - centres) < radii - model.footprint.radius).any(axis=1)
+    seen: np.ndarray = out[: len(ends), None] & out[len(ends) :]
+    return seen
 
 
 def fire_at(battle: Battle, model: Model, ends: Floats) -> Floats:

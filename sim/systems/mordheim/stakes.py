@@ -10,6 +10,9 @@ from sim.systems.mordheim.warriors import Mark, Warrior, warrior
 FELLED = 0.65
 """The share of a model that an unsaved last wound takes: a third go out, and many are finished."""
 
+PEST = 0.6
+"""A wild creature counts towards no rout, but it kills until it is killed."""
+
 _WORST_FIRST = Mark.STUNNED, Mark.KNOCKED_DOWN, Mark.FLEEING, Mark.TRAPPED
 
 
@@ -35,7 +38,7 @@ def fighter(model: Model) -> Fighter:
 @lru_cache(maxsize=1024)
 def _sized_up(profile: Warrior, wild: bool, leads: bool, wounds: int, state: Mark) -> Fighter:
     """Every loss counts alike towards a rout, so heroes are worth only a little more."""
-    worth = 0.15 if wild else 0.8 + min(profile.cost, 120) / 150 + 0.3 * leads
+    worth = PEST if wild else 0.8 + min(profile.cost, 120) / 150 + 0.3 * leads
     return Fighter(profile, worth, wounds, state)
 
 

@@ -123,7 +123,8 @@ def _quarry(battle: Battle, model: Model, keen: bool) -> Iterator[tuple[float, M
     if any(foe.has(*DOWN) for foe in opponents(battle, model)):
         delay += 0.5  # Finishing the fallen comes first.
     ours = fighter(model)
-    stands_off = any(goal.guarded and goal.reach > pace(battle, model) for goal in goals)
+    guards = [goal for goal in goals if goal.guarded]
+    stands_off = any(goal.reach > pace(battle, model) for goal in guards)
     for target in charges.targets(battle, model):
         helpers, theirs = sum(map(standing, opponents(battle, target))), fighter(target)
         score = exchange(ours, theirs, helpers)
@@ -132,7 +133,7 @@ def _quarry(battle: Battle, model: Model, keen: bool) -> Iterator[tuple[float, M
             score, why = score * 0.2**helpers, "to finish it off"
         elif standing(target) and not helpers and stands_off:
             score -= 0.05  # A fight would spoil the shooting.
-        elif standing(target) and not helpers:
+        elif standing(target) and not helpers and not guards:  # A guard stays where he is.
             threat = 0.5 * max(0.0, exchange(theirs, ours))
             if score < GOOD_ODDS:
                 why = "better than being charged"
