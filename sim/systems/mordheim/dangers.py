@@ -90,7 +90,7 @@ def _threats(battle: Battle, side: int | None) -> list[_Threat]:
 
 
 def _in_view(battle: Battle, model: Model, ends: Floats, enemies: Sequence[Model]) -> np.ndarray:
-    """Nobody sees into a wood or out of one. Trees that only stand between may have left by then."""
+    """Nobody sees into a wood or out of one. Trees that only stand between may yet leave."""
     woods = [piece.shape for piece in battle.pieces(*WOODS)]
     centres, radii = battle.remember("rounded woods", lambda: rounded(woods))
     places = np.concatenate((as_complex(ends), [complex(*enemy.at) for enemy in enemies]))
