@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
-from sim.engine.errors import BadInput
 from sim.files.reports import table_json
 from sim.files.scenarios import load_scenario
 from sim.lab.games import Outcome, run_game, run_terrain
@@ -36,8 +35,6 @@ def terrain(
     settings: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Run only the moving-terrain rules, and give the table as `birnam terrain --json` does."""
-    if turns < 0:
-        raise BadInput(f"turns: {turns} is too low: the least is 0.")
     loaded = load_scenario(scenario, _several(settings))
     return table_json(run_terrain(loaded, turns, seed, dice).battle)
 

@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 
 from sim.engine.game import Game
-from sim.engine.moments import Faults
 from sim.engine.parts import Model, Piece
+from sim.engine.queries.rulings import Faults
 from sim.engine.study import as_study
 from sim.engine.table.legality import faults, objection
 from sim.engine.turns import BeginRound

@@ -52,7 +52,7 @@ def run(
 @commands.command()
 def terrain(
     scenario: flags.Scenario,
-    turns: Annotated[int, Option(min=0, max=100_000, help="How many player turns.")] = 1,
+    turns: Annotated[int, Option(min=0, help="How many player turns, up to 10,000.")] = 1,
     seed: flags.Seed = None,
     dice: Annotated[str, Option(help='The next rolls, such as "1 90 5"; then the seed.')] = "",
     settings: flags.Settings = None,

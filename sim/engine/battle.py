@@ -41,6 +41,15 @@ class Step:
         raise NotImplementedError
 
 
+@dataclass
+class _Muster:
+    """One side's models, and what has been worked out from them alone."""
+
+    force: list[Model]
+    on_table: list[Model]
+    cache: dict[Hashable, Any]
+
+
 class Battle:
     def __init__(self, scenario: "Scenario", dice: Dice) -> None:
         self.scenario = scenario
@@ -56,7 +65,7 @@ class Battle:
         self._order: dict[str, int] = {}
         self._memo: dict[Hashable, Any] = {}
         self._present: dict[Hashable, Any] = {}
-        self._sides: dict[int | None, dict[Hashable, Any]] = {}
+        self._sides: dict[int | None, _Muster] = {}
         self._next: list[Step] = []
         self._rolled: list[Rolled] = []
         self._rules: list[str] = []
@@ -81,21 +90,22 @@ class Battle:
 
     def side(self, side: int | None) -> list[Model]:
         """A side's models on the table."""
-        return self._muster(side)[1].copy()
+        return self._muster(side).on_table.copy()
 
     def enemies(self, side: int | None) -> list[Model]:
         first, second = (0, 1) if side is None else (1 - side, None)
-        return self._muster(first)[1] + self._muster(second)[1]
+        return self._muster(first).on_table + self._muster(second).on_table
 
     def force(self, side: int | None) -> list[Model]:
         """All of a side's models, wherever they are."""
-        return self._muster(side)[0].copy()
+        return self._muster(side).force.copy()
 
-    def _muster(self, side: int | None) -> tuple[list[Model], list[Model]]:
+    def _muster(self, side: int | None) -> _Muster:
         if (known := self._sides.get(side)) is None:
             force = [model for model in self.models.values() if model.side == side]
-            known = self._sides[side] = {None: (force, [m for m in force if m.where == ON_TABLE])}
-        return known[None]  # type: ignore[no-any-return]
+            on_table = [model for model in force if model.where == ON_TABLE]
+            known = self._sides[side] = _Muster(force, on_table, {})
+        return known
 
     def units(self) -> list[list[Model]]:
         """The models on the table, unit by unit. A lone model is a unit."""
@@ -138,8 +148,7 @@ class Battle:
 
     def of_side(self, side: int | None, key: Hashable, work: Callable[[], T]) -> T:
         """Cache what depends only on `key` and a side's models, until one of those changes."""
-        self._muster(side)
-        if (known := (cache := self._sides[side]).get(key, _UNKNOWN)) is _UNKNOWN:
+        if (known := (cache := self._muster(side).cache).get(key, _UNKNOWN)) is _UNKNOWN:
             known = cache[key] = work()
         return known  # type: ignore[no-any-return]
 

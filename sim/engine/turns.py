@@ -8,13 +8,13 @@ from sim.engine.moments import (
     GameEnded,
     RoundBegan,
     RoundEnded,
-    Rounds,
     TableLaid,
     TimeUp,
     TurnBegan,
     TurnEnded,
 )
 from sim.engine.parts import Result
+from sim.engine.queries.rulings import Rounds
 from sim.engine.saved import saved
 from sim.engine.scoring import with_points
 from sim.engine.table.layout import PlaceTerrain, starting_terrain

@@ -10,6 +10,9 @@ from sim.engine.study import as_study, is_study
 from sim.engine.turns import BeginRound
 from sim.players.computer import play_out
 
+LONGEST_STUDY = 10_000
+"""Turns. A study keeps its whole history, and this many take some 300 MB."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -45,6 +48,8 @@ def run_game(scenario: Scenario, seed: int, players: Sequence[str]) -> Game:
 
 def run_terrain(scenario: Scenario, turns: int, seed: int, dice: Sequence[float] = ()) -> Game:
     """Only the rules that move terrain, for so many player turns."""
+    if not 0 <= turns <= LONGEST_STUDY:
+        raise BadInput(f"turns: {turns} is out of range. Give 0 to {LONGEST_STUDY}.")
     return pass_turns(Game.start(as_study(scenario), seed, dice), turns)
 
 

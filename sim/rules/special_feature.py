@@ -15,11 +15,12 @@ from sim.engine.dice import Roll
 from sim.engine.errors import BadInput
 from sim.engine.events import Headline, Spotlight
 from sim.engine.hooks import Hooks, Modifier
-from sim.engine.moments import KeepClear, TableLaid, TimeUp
+from sim.engine.moments import TableLaid, TimeUp
 from sim.engine.offers import Option
 from sim.engine.parts import Part, Terrain
 from sim.engine.queries.advice import Goal, Goals
 from sim.engine.queries.display import Notes, Standing, Zone, Zones
+from sim.engine.queries.rulings import KeepClear
 from sim.engine.rule import Inches, Rule, Scenario, option
 from sim.engine.saved import saved
 from sim.engine.turns import last_round

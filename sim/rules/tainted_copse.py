@@ -14,11 +14,12 @@ from sim.engine.battle import Battle, Step
 from sim.engine.errors import BadInput
 from sim.engine.events import Walk
 from sim.engine.hooks import Hooks
-from sim.engine.moments import Actions, DeployZone, GameEnded, KeepClear, Rounds, Ruled, TableLaid
+from sim.engine.moments import GameEnded, TableLaid
 from sim.engine.offers import Move, Offer, Option, Preview
 from sim.engine.parts import ESCAPED, Model, Terrain
 from sim.engine.queries.advice import Goal, Goals, Prospects, Worth
 from sim.engine.queries.display import Debrief, Standing, Zone, Zones
+from sim.engine.queries.rulings import Actions, DeployZone, KeepClear, Rounds, Ruled
 from sim.engine.queries.sources import Sources
 from sim.engine.rule import Rule, Scenario, option
 from sim.engine.saved import saved

@@ -110,6 +110,9 @@ def test_check_reads_a_feature_and_the_version_is_told():
 def test_the_python_api_refuses_what_the_command_would():
     with pytest.raises(sim.BadInput, match="turns: -1"):
         sim.terrain("living-forest", turns=-1)
+    with pytest.raises(sim.BadInput, match="Give 0 to 10000"):
+        sim.terrain("living-forest", turns=10_001)
+    assert "Give 0 to 10000" in in_process("terrain", "living-forest", "--turns", "10001").stderr
     with pytest.raises(sim.BadInput, match="no player called 'quik'"):
         sim.run("tainted-copse", players="quick,quik", settings="layout=seeded")
 

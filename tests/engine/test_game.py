@@ -1,6 +1,6 @@
-from sim.engine.decisions import Able
+from sim.engine.decisions import Able, Decision
 from sim.engine.game import Game
-from sim.engine.offers import Answer
+from sim.engine.offers import Answer, Option
 from sim.engine.parts import Part, Terrain
 from sim.files.opening import open_game
 from sim.files.scenarios import load_scenario
@@ -37,6 +37,35 @@ def test_what_is_cached_for_now_goes_when_any_part_changes_and_gives_no_secret_a
     assert model.id not in [m.id for m in battle.side(model.side)]
     battle.revert()
     assert model in battle.side(model.side)
+
+
+def test_what_is_cached_of_a_side_lasts_until_one_of_its_models_changes():
+    battle = Game.start(load_scenario("living-forest"), 1).battle
+    ours, theirs = battle.side(0)[0], battle.side(1)[0]
+    assert battle.of_side(0, "x", lambda: 1) == 1
+    battle.record("test", "", theirs.marked("weary"), battle.clock.but(round=9))
+    twin = battle.copy()
+    twin.record("test", "", ours.but(side=1))
+    assert (battle.of_side(0, "x", lambda: 2), twin.of_side(0, "x", lambda: 3)) == (1, 3)
+    assert ours.id in [model.id for model in twin.enemies(0)]
+    twin.revert()
+    assert (twin.side(0), twin.enemies(0)) == (battle.side(0), battle.enemies(0))
+
+
+def test_a_menu_is_built_once_and_only_as_far_as_it_is_read():
+    built = []
+
+    def menu(model):
+        for key in ("move", "run", "hide"):
+            built.append(key)
+            yield Option(key, key, key, barred="too near" * (key == "run"))
+
+    decision = Decision(0, "move", "", models=["a1"], menu=menu)
+    assert decision.offer("run", "a1") is None
+    assert decision.accept(Answer("move", "a1")) == "move"
+    assert built == ["move", "run"]
+    assert [offer.key for offer in decision.open("a1")] == ["move", "hide"]
+    assert [offer.key for offer in decision.shown("a1")] == built == ["move", "run", "hide"]
 
 
 def test_only_the_models_asked_about_are_tested():

@@ -94,7 +94,7 @@ def test_a_faulty_rule_is_refused(loaded, old, new, words):
 SLIP = """
 from sim import *
 from sim.engine.battle import Step
-from sim.engine.moments import Rounds
+from sim.engine.queries.rulings import Rounds
 class Slip(Rule):
     id = "slip"
     def install(self, hooks):

@@ -14,6 +14,7 @@ from sim.geometry.crossings import length_inside, rays, screened
 from sim.geometry.ground import Ground, Slow, Solid
 from sim.geometry.outline import Outline
 from sim.geometry.plane import along, length_of, ray
+from sim.geometry.room import nearest_free
 from sim.geometry.routes import Routes
 
 SEEDS = range(12)
@@ -81,6 +82,19 @@ def test_one_line_and_one_point_against_shapely(seed):
         to_edge = outline.polygon.exterior.distance(shapely.Point(start))
         assert math.dist(start, outline.nearest(start)) == pytest.approx(to_edge)
         assert outline.holds(start) == outline.polygon.covers(shapely.Point(start))
+        assert outline.depth(start) == pytest.approx(to_edge if outline.holds(start) else -to_edge)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_base_is_taken_in_at_the_nearest_spot_of_all_that_hold_it(seed):
+    rng = Random(seed)
+    outline = star(rng)
+    room = outline.polygon.buffer(-0.41, 64)
+    for _ in range(30):
+        start = along(outline.centroid, rng.uniform(0, 360), rng.uniform(0, 4))
+        at = nearest_free(Footprint(start, 0.4), (99, 99), [], inside=outline, clearance=0.01)
+        assert outline.depth(at) >= 0.41
+        assert math.dist(start, at) == pytest.approx(room.distance(shapely.Point(start)), abs=2e-3)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

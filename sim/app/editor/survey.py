@@ -12,9 +12,9 @@ from shapely.geometry.base import BaseGeometry
 from sim.engine.battle import Battle
 from sim.engine.dice import Dice
 from sim.engine.errors import BadInput
-from sim.engine.moments import DeployZone, Ruled
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.queries.display import Zone, Zones
+from sim.engine.queries.rulings import DeployZone, Ruled
 from sim.engine.rule import Scenario, System
 from sim.engine.study import Study
 from sim.engine.table.legality import faults

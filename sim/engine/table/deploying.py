@@ -1,7 +1,7 @@
 """Deploying a force of single models: drawn up in its zone, then rearranged at will."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from shapely.geometry.base import BaseGeometry
 
@@ -9,9 +9,10 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Dice
 from sim.engine.errors import BadInput
-from sim.engine.moments import DeployZone, Moved, Ruled
+from sim.engine.moments import Moved
 from sim.engine.offers import Offer, Option, Place
 from sim.engine.parts import RESERVE, Model
+from sim.engine.queries.rulings import DeployZone, Ruled
 from sim.engine.rule import Scenario
 from sim.engine.saved import saved
 from sim.engine.table.legality import objection
@@ -26,8 +27,14 @@ def edge_zone(scenario: Scenario, side: int, deep: float) -> Ruled:
     south = scenario.starts_south(side)
     width, depth = scenario.table
     deep = min(deep, depth / 2)
-    strip = Outline.box(0, 0, width, deep) if south else Outline.box(0, depth - deep, width, depth)
+    strip = _strip(width, 0, deep) if south else _strip(width, depth - deep, depth)
     return Ruled(scenario.forces[0 if south else 1].zone or strip, "the deployment zone")
+
+
+@lru_cache(maxsize=16)
+def _strip(width: float, south: float, north: float) -> Outline:
+    """One outline for every asking, since it keeps what has been measured of it."""
+    return Outline.box(0, south, width, north)
 
 
 def zone_of(battle: Battle, side: int) -> Ruled:

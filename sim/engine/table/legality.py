@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from sim.engine.battle import Battle
-from sim.engine.moments import Faults
 from sim.engine.parts import Marker, Model, Terrain
+from sim.engine.queries.rulings import Faults
 from sim.geometry.plane import EPS
 from sim.geometry.prisms import HEADROOM, PLATFORM
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from sim.engine.battle import Battle
-from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.rulings import Going, PathCost
 from sim.geometry.crossings import length_inside
 from sim.geometry.ground import Ground, Slow, Solid
 from sim.geometry.plane import EPS, Path, Point, between, length_of, ray
@@ -29,7 +29,8 @@ def ground_for(
 ) -> Ground:
     """The ground within `reach` of a model, which stays `keep` inches from the `blockers`.
 
-    On its way a base that is not round counts as a circle as wide as its narrow side.
+    On its way a base that is not round counts as a circle as wide as its narrow side. With `about`,
+    the terrain is that within reach of another spot.
     """
     radius = model.footprint.half_width
     slow, solids = [], []

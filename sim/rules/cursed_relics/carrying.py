@@ -10,9 +10,10 @@ from shapely.geometry.base import BaseGeometry
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.hooks import Modifier
-from sim.engine.moments import Actions, Bars, Displaced
+from sim.engine.moments import Displaced
 from sim.engine.offers import Offer, Option, Place, Preview, barred
 from sim.engine.parts import Marker, Model
+from sim.engine.queries.rulings import Actions, Bars
 from sim.engine.saved import saved
 from sim.engine.table.deploying import solids_for
 from sim.engine.words import inches, inches_over

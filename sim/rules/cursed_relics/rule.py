@@ -9,10 +9,11 @@ import shapely
 from sim.engine.battle import Battle
 from sim.engine.errors import BadInput
 from sim.engine.hooks import Hooks
-from sim.engine.moments import Actions, Bars, Displaced, RoundEnded, Rounds, TableLaid, TimeUp
+from sim.engine.moments import Displaced, RoundEnded, TableLaid, TimeUp
 from sim.engine.parts import Model
 from sim.engine.queries.advice import Advice, Goals, Prospects, Worth
 from sim.engine.queries.display import Debrief, Notes, Standing, Zone, Zones
+from sim.engine.queries.rulings import Actions, Bars, Rounds
 from sim.engine.queries.sources import Sources
 from sim.engine.rule import Scenario
 from sim.engine.words import count, inches

@@ -6,10 +6,11 @@ from functools import partial
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Pick, Roll
 from sim.engine.hooks import Modifier
-from sim.engine.moments import Displaced, Going, PathCost
+from sim.engine.moments import Displaced
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.advice import Goal, Hazards
 from sim.engine.queries.display import Condition, Notes, Zone, Zones
+from sim.engine.queries.rulings import Going, PathCost
 from sim.engine.saved import saved
 from sim.engine.words import count, listed
 from sim.rules.happenings.omens import (

@@ -7,10 +7,11 @@ from typing import ClassVar
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Handful, Roll
 from sim.engine.hooks import Hooks
-from sim.engine.moments import Bars, PathCost, TurnBegan, TurnEnded
+from sim.engine.moments import TurnBegan, TurnEnded
 from sim.engine.parts import Model
 from sim.engine.queries.advice import Advice, Hazards
 from sim.engine.queries.display import Condition, Conditions, Debrief, Notes, Standing, Zones
+from sim.engine.queries.rulings import Bars, PathCost
 from sim.engine.saved import saved
 from sim.rules.happenings import arrivals, haunts, hunting, mishaps, weather
 from sim.rules.happenings.bestiary import KEEPER

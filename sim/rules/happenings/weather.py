@@ -6,9 +6,9 @@ from sim.engine.battle import Battle, Step
 from sim.engine.dice import Pick, Roll
 from sim.engine.events import Headline
 from sim.engine.hooks import Modifier
-from sim.engine.moments import Bars
 from sim.engine.parts import CASUALTY, Model
 from sim.engine.queries.display import Standing
+from sim.engine.queries.rulings import Bars
 from sim.engine.saved import saved
 from sim.engine.words import count, listed
 from sim.rules.happenings.haunts import BURNING, STORM

@@ -9,10 +9,11 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Handful
 from sim.engine.events import Headline
-from sim.engine.moments import Actions, Displaced
+from sim.engine.moments import Displaced
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.advice import Goal, Goals, Hazards, Worth
+from sim.engine.queries.rulings import Actions
 from sim.engine.saved import saved
 from sim.engine.table.heights import bearer, parts_of
 from sim.engine.table.tremors import Tremor

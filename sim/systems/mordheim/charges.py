@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.events import Walk
-from sim.engine.moments import Bars
 from sim.engine.offers import Option, Preview
 from sim.engine.parts import Model
+from sim.engine.queries.rulings import Bars
 from sim.engine.saved import saved
 from sim.engine.table.arriving import settle
 from sim.engine.table.walking import standing_in

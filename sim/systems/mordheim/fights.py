@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from sim.engine.battle import Battle
-from sim.engine.moments import Faults
 from sim.engine.parts import Model, Part
+from sim.engine.queries.rulings import Faults
 from sim.engine.saved import saved
 
 CONTACT = 0.005

@@ -5,9 +5,9 @@ from functools import partial
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Able, Decision
-from sim.engine.moments import Actions, Bars
 from sim.engine.offers import Move, Offer, Option, barred
 from sim.engine.parts import Model
+from sim.engine.queries.rulings import Actions, Bars
 from sim.engine.saved import saved
 from sim.engine.table.legality import objection
 from sim.engine.table.walking import passed_through

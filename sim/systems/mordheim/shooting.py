@@ -8,9 +8,9 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Able, Decision
 from sim.engine.dice import Handful
 from sim.engine.hooks import Modifier, Tally
-from sim.engine.moments import Bars
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model
+from sim.engine.queries.rulings import Bars
 from sim.engine.saved import saved
 from sim.engine.words import inches, percent
 from sim.geometry.plane import EPS

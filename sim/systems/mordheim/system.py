@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from sim.engine.battle import Battle, Step
 from sim.engine.hooks import Hooks
-from sim.engine.moments import DeployZone, Displaced, Faults, Moved, PathCost, Rounds, TurnBegan
+from sim.engine.moments import Displaced, Moved, TurnBegan
 from sim.engine.parts import Model, Result
 from sim.engine.queries.advice import Advice, Prospects
 from sim.engine.queries.display import Card, Conditions, Notes, Sight, Standing
+from sim.engine.queries.rulings import DeployZone, Faults, PathCost, Rounds
 from sim.engine.rule import Scenario
 from sim.engine.table.deploying import Deploy, check_room, edge_zone
 from sim.engine.turns import RollForFirstTurn, turn, turn_order

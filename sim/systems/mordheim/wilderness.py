@@ -5,8 +5,8 @@ from functools import partial
 
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll
-from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
+from sim.engine.queries.rulings import Going, PathCost
 from sim.engine.saved import saved
 from sim.engine.words import count
 from sim.geometry.outline import Outline

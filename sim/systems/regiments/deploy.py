@@ -10,9 +10,9 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import Dice, Roll, roll_off
 from sim.engine.errors import BadInput
-from sim.engine.moments import DeployZone, Ruled
 from sim.engine.offers import Offer, Option
 from sim.engine.parts import Model, Part
+from sim.engine.queries.rulings import DeployZone, Ruled
 from sim.engine.rule import Scenario
 from sim.engine.saved import saved
 from sim.engine.table.deploying import edge_zone, zone_of

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle
-from sim.engine.moments import Faults
 from sim.engine.parts import Part
+from sim.engine.queries.rulings import Faults
 from sim.engine.saved import saved
 from sim.geometry.blocks import Face
 from sim.geometry.plane import heading

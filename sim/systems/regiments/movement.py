@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.moments import Actions
 from sim.engine.offers import Offer, Option, Preview, barred
+from sim.engine.queries.rulings import Actions
 from sim.engine.saved import saved
 from sim.engine.words import inches
 from sim.geometry.plane import EPS

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from sim.engine.battle import Battle, Step
 from sim.engine.hooks import Hooks
-from sim.engine.moments import DeployZone, Displaced, Faults, RoundEnded, Rounds
+from sim.engine.moments import Displaced, RoundEnded
 from sim.engine.parts import Marker, Model, Result
 from sim.engine.queries.advice import Advice, Prospects
 from sim.engine.queries.display import (
@@ -19,6 +19,7 @@ from sim.engine.queries.display import (
     Standing,
     Zones,
 )
+from sim.engine.queries.rulings import DeployZone, Faults, Rounds
 from sim.engine.queries.sources import Sources
 from sim.engine.rule import Scenario
 from sim.engine.turns import turn, turn_order

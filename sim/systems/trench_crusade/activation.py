@@ -7,9 +7,10 @@ from sim.engine.alternating import choose_starter, next_to_go
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import roll_off
-from sim.engine.moments import Actions, Displaced
+from sim.engine.moments import Displaced
 from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Model
+from sim.engine.queries.rulings import Actions
 from sim.engine.saved import saved
 from sim.engine.table.walking import standing_in
 from sim.engine.turns import BeginPhase

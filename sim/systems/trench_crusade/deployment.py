@@ -10,10 +10,11 @@ from shapely.geometry.base import BaseGeometry
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.dice import roll_off
-from sim.engine.moments import DeployZone, Moved, Ruled
+from sim.engine.moments import Moved
 from sim.engine.offers import Option, Place
 from sim.engine.parts import RESERVE, Model, Part
 from sim.engine.queries.display import Zone, Zones
+from sim.engine.queries.rulings import DeployZone, Ruled
 from sim.engine.saved import saved
 from sim.engine.table.deploying import edge_zone, place_in_zone, solids_for, zone_of
 from sim.engine.table.legality import objection

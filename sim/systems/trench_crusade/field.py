@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle
-from sim.engine.moments import Going, PathCost
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
+from sim.engine.queries.rulings import Going, PathCost
 from sim.engine.table.places import screens_between
 from sim.geometry.bases import Footprint
 from sim.geometry.sight import view

@@ -9,8 +9,8 @@ from typing import Literal
 
 from sim.engine.battle import Battle, Step
 from sim.engine.hooks import Modifier, Moment, Query
-from sim.engine.moments import Bars
 from sim.engine.parts import Model
+from sim.engine.queries.rulings import Bars
 from sim.geometry.bases import Footprint
 from sim.systems.trench_crusade.troops import acting
 

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from sim.engine.battle import Battle, Step
 from sim.engine.hooks import Hooks
-from sim.engine.moments import DeployZone, Displaced, PathCost, Rounds
+from sim.engine.moments import Displaced
 from sim.engine.parts import Model, Result
 from sim.engine.queries.advice import Advice, Prospects
 from sim.engine.queries.display import Card, Conditions, Debrief, Notes, Sight, Standing, Zones
+from sim.engine.queries.rulings import DeployZone, PathCost, Rounds
 from sim.engine.rule import Scenario
 from sim.engine.table.deploying import check_room
 from sim.engine.turns import BeginPhase, turn

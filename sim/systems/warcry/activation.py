@@ -9,9 +9,10 @@ import numpy as np
 from sim.engine.alternating import choose_starter, next_to_go
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.moments import Actions, Bars, Displaced
+from sim.engine.moments import Displaced
 from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Model
+from sim.engine.queries.rulings import Actions, Bars
 from sim.engine.saved import saved
 from sim.engine.table.climbing import course_for, spot_of
 from sim.engine.table.heights import surfaces

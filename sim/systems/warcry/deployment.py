@@ -9,10 +9,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle, Step
-from sim.engine.moments import KeepClear
 from sim.engine.offers import Place
 from sim.engine.parts import RESERVE, Model
 from sim.engine.queries.display import Zone, Zones
+from sim.engine.queries.rulings import KeepClear
 from sim.engine.saved import saved
 from sim.engine.table.climbing import course_for, stood
 from sim.engine.table.deploying import rearrange

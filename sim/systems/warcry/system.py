@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from sim.engine.battle import Battle, Step
 from sim.engine.hooks import Hooks
-from sim.engine.moments import Displaced, Faults, KeepClear, Rounds
+from sim.engine.moments import Displaced
 from sim.engine.parts import Marker, Model, Result
 from sim.engine.queries.advice import Advice, Goals, Prospects
 from sim.engine.queries.display import (
@@ -19,6 +19,7 @@ from sim.engine.queries.display import (
     Standing,
     Zones,
 )
+from sim.engine.queries.rulings import Faults, KeepClear, Rounds
 from sim.engine.queries.sources import Sources
 from sim.engine.queries.spending import Tray
 from sim.engine.table.heights import span

@@ -1,0 +1,73 @@
+"""What every game asks its rules: where models may go, what they may do, and for how long."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sim.engine.battle import Step
+from sim.engine.hooks import Query
+from sim.engine.offers import Offer
+from sim.engine.parts import Model, Terrain
+from sim.geometry.bases import Footprint
+from sim.geometry.outline import Outline
+
+
+class Going(NamedTuple):
+    """What an inch costs in a piece; `cost` is infinite where the mover may not go."""
+
+    cost: float
+    rule: str = ""
+
+
+@dataclass
+class PathCost(Query[Going]):
+    """How a piece slows a model. The last answer stands, so a rule can overrule its system."""
+
+    model: Model
+    terrain: Terrain
+
+
+@dataclass
+class Rounds(Query[int]):
+    """How long the game lasts. The last answer stands."""
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """An outline that a rule lays down."""
+
+    outline: Outline
+    name: str
+    rule: str = ""
+
+
+@dataclass
+class DeployZone(Query[Ruled]):
+    """Where a side sets up. The last answer stands."""
+
+    side: int
+
+
+@dataclass
+class KeepClear(Query[Footprint]):
+    """Ground that terrain may not take when the table is laid by seed or by the players."""
+
+
+@dataclass
+class Actions(Query[Offer[Step]]):
+    """What a rule lets a model do, beside what its system offers at the same `time`."""
+
+    model: Model
+    time: str
+
+
+@dataclass
+class Bars(Query[str]):
+    """Why a model may not take the action of this name."""
+
+    model: Model
+    action: str
+
+
+@dataclass
+class Faults(Query[str]):
+    """What is illegal about the table as it stands, beyond what is illegal in every game."""
