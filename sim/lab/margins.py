@@ -47,10 +47,14 @@ class Share:
 
     @property
     def interval(self) -> str:
-        return f"{percent(self.low)} to {percent(self.high)}"
+        return f"{self._percent(self.low)} to {self._percent(self.high)}"
 
     def __str__(self) -> str:
-        return f"{percent(self.share)} ({self.interval})" if self.of else "no games"
+        return f"{self._percent(self.share)} ({self.interval})" if self.of else "no games"
+
+    def _percent(self, figure: float) -> str:
+        """Within 1% of never or always, whole numbers would hide both the share and its margin."""
+        return f"{figure:.2%}" if 0 < min(self.share, 1 - self.share) < 0.01 else percent(figure)
 
 
 @dataclass(frozen=True)

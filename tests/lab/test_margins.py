@@ -19,6 +19,11 @@ def test_a_share_has_wilsons_interval(count, of, low, high):
     assert (found.low, found.high) == pytest.approx((low, high), abs=1e-4)
 
 
+def test_a_rare_thing_keeps_its_margin():
+    assert str(share(1, 400)) == "0.25% (0.04% to 1.40%)"
+    assert str(share(399, 400)) == "99.75% (98.60% to 99.96%)"
+
+
 def test_two_games_that_always_end_alike_count_as_one():
     twice = Share.among((seed, seed < 30) for seed in range(50) for _ in range(2))
     assert (twice.count, twice.of, twice.interval) == (60, 100, share(30, 50).interval)
