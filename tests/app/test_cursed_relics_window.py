@@ -58,7 +58,7 @@ def test_a_person_plays_from_the_first_relic_to_the_final_score():
     assert game.battle.result.reason == "points"
 
 
-def test_a_piece_to_place_is_not_judged_until_the_pointer_is_over_the_table():
+def test_a_piece_to_place_is_not_judged_until_the_pointer_has_moved_over_the_table():
     driver = Driver.playing("cursed-relics", ("human", "human"), seed=3)
     driver.settle()
     hand = driver.screen.hand
@@ -67,6 +67,10 @@ def test_a_piece_to_place_is_not_judged_until_the_pointer_is_over_the_table():
     assert not hand.carrying
     driver.point_at((10, 10))
     assert hand.carrying.preview.verdict == "illegal"
+    driver.click((10, 24))
+    driver.settle()
+    assert hand.drag.preview.verdict == "illegal"  # The pointer is still on the last relic.
+    assert not hand.carrying
 
 
 def test_a_click_shoots_and_a_drop_charges():

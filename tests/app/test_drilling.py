@@ -113,6 +113,11 @@ def test_a_refused_drop_does_not_cost_the_charges(to, why):
     assert driver.session.game.pending.key == "declare"
 
 
+def test_no_tip_about_setting_up_comes_once_the_battle_has_begun():
+    coach = before_charges().screen.club.coach
+    assert coach.lesson.id == "attack"
+
+
 def test_nobody_moves_until_the_declared_charges_have_been_rolled():
     driver = before_charges(second=(27, 10))
     driver.drag((20, 9), (21, 23))

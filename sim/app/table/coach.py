@@ -35,7 +35,10 @@ LESSONS = (
         "Set up your side",
         "Drag each piece to where you want it, or press C and the computer does it. The bottom "
         "left corner always says what comes next.",
-        lambda session: _offered(session, lambda offer: isinstance(offer, Place)),
+        lambda session: (
+            not session.playback.shown.clock.round
+            and _offered(session, lambda offer: isinstance(offer, Place))
+        ),
     ),
     Lesson(
         "move",

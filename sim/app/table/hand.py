@@ -31,8 +31,6 @@ class Hand:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pointer: Point = (-99.0, -99.0)
-        self.away = True
-        """The pointer is on a panel, and not over the table."""
         self.slack = 0.2
         """The inches that `STILL` pixels cover at this zoom."""
         self.chosen: list[tuple[type, str]] = []
@@ -46,7 +44,7 @@ class Hand:
         self.zones: Sequence[Zone] = ()
         """Those that are on the table now."""
         self._asked: object = None
-        self._stale = False
+        self._stale = self._steered = False
 
     @property
     def battle(self) -> Battle:
@@ -58,9 +56,8 @@ class Hand:
 
     @property
     def carrying(self) -> Drag | None:
-        """The drag, unless it waits for the pointer to come from the panel that began it."""
-        waits = self.drag and self.away and not (self.pressed or self.drag.typed)
-        return None if waits else self.drag
+        """The drag, once the player has aimed it. Before that, a refusal would blame nobody."""
+        return self.drag if self.pressed or self._steered else None
 
     # Selection
 
@@ -182,7 +179,7 @@ class Hand:
             self.hold(self._offer_drag(offer, model, None))
 
     def hold(self, drag: Drag | None) -> None:
-        self.drag, self._stale = drag, True
+        self.drag, self._stale, self._steered = drag, True, self.pressed is not None
 
     def _offer_drag(self, offer: Offer[Any], model: str | None, grab: Point | None) -> Drag | None:
         kind = drag_for(offer)
@@ -255,7 +252,8 @@ class Hand:
             self.update(0)
         self.pressed = self.pointer
 
-    def move(self, point: Point) -> None:
+    def move(self, point: Point, on_table: bool = True) -> None:
+        self._steered = on_table
         self.pointer, self._stale = point, True
         if (
             self.pressed
@@ -297,13 +295,13 @@ class Hand:
             self.cancel()
         elif not self.drag.key(event):
             return False
-        self._stale = True
+        self._stale = self._steered = True
         return True
 
     def add_waypoint(self) -> None:
         if self.drag:
             self._aim()
-            self._stale = self.drag.click()
+            self._stale, self._steered = self.drag.click(), True
 
     def cancel(self) -> None:
         self.drag, self.pressed, self.boxing = None, None, False

@@ -240,7 +240,6 @@ class TableScreen(Screen):
         pointer, hand = self.window.ui.pointer, self.hand
         hand.slack = STILL * self.window.ui.scale / self.camera.scale
         on_table = self.camera.view.collidepoint(pointer)
-        hand.away = not on_table
         if event.type == pygame.KEYDOWN and not hand.key(event):
             if binding := next((b for b in self._keys if b.matches(event)), None):
                 binding.action()
@@ -255,7 +254,7 @@ class TableScreen(Screen):
             elif event.button in (2, 3):
                 self._panning = pointer
         elif event.type == pygame.MOUSEBUTTONUP and event.button == 1:
-            hand.move(self.camera.point(pointer))
+            hand.move(self.camera.point(pointer), on_table)
             self.tool.release() if self.tool else hand.release(
                 bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
             )
@@ -265,7 +264,7 @@ class TableScreen(Screen):
             if self._panning:
                 self.pan(pointer[0] - self._panning[0], pointer[1] - self._panning[1])
                 self._panning = pointer
-            hand.move(self.camera.point(pointer))
+            hand.move(self.camera.point(pointer), on_table)
 
     def update(self, seconds: float) -> None:
         session = self.session
@@ -353,7 +352,7 @@ class TableScreen(Screen):
     def _draw_remarks(self, ui: Ui, view: Rect) -> None:
         hit = ui.under(ui.pointer)
         self._overlays.pointed = hit.hover if hit and isinstance(hit.hover, tuple) else None
-        if drag := self.hand.drag:  # At whichever end of the table the hand is not.
+        if drag := self.hand.carrying:  # At whichever end of the table the hand is not.
             high = ui.pointer[1] > view.centery
             at = view.centerx, view.y + ui.px(34) if high else view.bottom - ui.px(34)
             paint.label(ui.surface, drag.hint(), at, ui.px(11), theme.MUTED, below=high)

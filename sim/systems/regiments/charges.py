@@ -108,7 +108,7 @@ class DeclareCharges(Step):
     async def run(self, battle: Battle) -> None:
         free = [unit for unit in regiments(battle, self.side) if not why_not_charge(battle, unit)]
         able = [unit for unit in free if any(approaches(battle, unit))]
-        chargers = listed([unit.name for unit in able], "or") if len(able) < 4 else "a unit"
+        chargers = listed([unit.name for unit in able]) if len(able) < 4 else f"{len(able)} units"
         step = await Decision(
             self.side,
             "declare",
@@ -117,7 +117,7 @@ class DeclareCharges(Step):
             models=[unit.ensign for unit in able],
             menu=unit_menu(battle, partial(_offers, battle)),
             about=tuple(unit.id for unit in able),
-            or_move=f"Charges come first: drop {chargers} on an enemy. Or drag to move",
+            or_move=f"{chargers} may charge first: drop on an enemy. Or drag to move",
         )
         if step:
             battle.then(step, self)
