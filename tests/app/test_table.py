@@ -10,7 +10,10 @@ from sim.app.table.tools import Ruler
 from sim.engine.game import Game
 from sim.engine.referee import Ruling
 from sim.files.scenarios import load_scenario
-from tests.tables import facts, piece, scenario_of
+from sim.systems.mordheim.movement import ChooseMoves
+from tests.systems.mordheim.skirmish import ROADS, man
+from tests.systems.mordheim.skirmish import skirmish as warbands
+from tests.tables import facts, piece, running, scenario_of
 from tests.window import Driver
 
 CTRL = pygame.KMOD_CTRL
@@ -156,11 +159,46 @@ def test_clicking_an_enemy_shoots_it():
     assert next(e for e in driver.battle.events if e.kind == "shot").cues[0].target == "b1"
 
 
-def test_several_models_move_together_and_come_back_together():
-    driver = skirmish()
+def both_selected(**table):
+    driver = skirmish(**table)
     driver.session.rule(Ruling("set.", (driver.battle.models["a2"].moved((26, 20)),)))
     driver.settle()
     driver.drag((22, 18), (28, 22))
+    return driver
+
+
+def test_one_of_a_group_charges_alone():
+    driver = both_selected(enemy=(24, 26))
+    driver.drag((24, 20), (24, 26))
+    driver.settle()
+    models = driver.battle.models
+    assert (models["a1"].has("charged"), models["a2"].at) == (True, (26, 20))
+
+
+def test_a_group_is_warned_of_a_bog_in_the_way_of_any_of_them():
+    driver = both_selected(terrain=[piece("mire", "swamp", [25, 21, 30, 25], name="Mire")])
+    driver.hold((24, 20), (24, 23))
+    assert "Mire: stuck on a 1" in driver.screen.hand.drag.preview.lines
+
+
+def test_all_of_a_group_who_can_reach_the_exit_leave_by_it():
+    ours = [man(22, 44), man(25, 44), man(24, 36), *(man(x, 5) for x in (5, 8, 11))]
+    battle = warbands(ours, [man(44, 24)], ROADS, {"tainted-copse": {}})
+    driver = Driver.playing(running(battle, ChooseMoves(0, True)))
+    driver.settle()
+    driver.drag((18, 33), (29, 46))
+    driver.drag((22, 44), (22, 47.6))
+    driver.settle()
+    first, second, third = (driver.battle.models[id] for id in ("a1", "a2", "a3"))
+    assert (first.where, second.where, third.at) == (
+        "escaped",
+        "escaped",
+        pytest.approx((24, 39.6), abs=0.1),
+    )
+
+
+def test_several_models_move_together_and_come_back_together():
+    driver = both_selected()
     driver.drag((24, 20), (24, 23))
     assert [driver.battle.models[id].at for id in ("a1", "a2")] == [near(24, 23), near(26, 23)]
     driver.key(pygame.K_z, CTRL)

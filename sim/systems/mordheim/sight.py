@@ -77,7 +77,9 @@ def spotter(battle: Battle, model: Model) -> Model | None:
 def why_not_hide(battle: Battle, model: Model) -> str:
     if model.has(Mark.HIDDEN):
         return "already hidden"
-    if model.has(Mark.RAN, Mark.CHARGED, Mark.FAILED_CHARGE, Mark.FLEEING, Mark.RALLIED):
+    if model.has(Mark.CHARGED, Mark.FAILED_CHARGE):
+        return "not after a charge"
+    if model.has(Mark.RAN, Mark.FLEEING, Mark.RALLIED):
         return "not after running"
     if model.has(*DOWN, Mark.TRAPPED, Mark.STUCK) or engaged(battle, model):
         return "not now"

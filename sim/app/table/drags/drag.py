@@ -1,7 +1,9 @@
 """What every drag has in common, and how a kind of offer finds its drag."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import pygame
@@ -177,7 +179,10 @@ def draw_preview(pen: Pen, preview: Preview, at: Point, more: Sequence[str] = ()
     for unit in rings.values() if preview.verdict != "fine" else ():
         pen.halo(Footprint.hull([ghost.footprint for ghost in unit]), colour, 1.5, 0)
     if preview.ghosts:
-        at = max((ghost.at for ghost in preview.ghosts), key=lambda spot: spot[1])
+        # Above the ghosts that are by the pointer, and not above a straggler.
+        spots = [ghost.at for ghost in preview.ghosts]
+        nearest = min(spots, key=partial(math.dist, at))
+        at = max((s for s in spots if math.dist(s, nearest) < 8), key=lambda spot: spot[1])
         clear = max(ghost.footprint.radius for ghost in preview.ghosts)
     if preview.label:
         # The tag goes on the far side from the route, so that it hides none of it.

@@ -1,8 +1,9 @@
 """Moving several models at once, each by the same amount or as near to it as it may."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from sim.app.table.drags.aiming import Aimed, aimed_at
 from sim.app.table.drags.drag import Drag
 from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
@@ -36,42 +37,63 @@ class GroupDrag(Drag):
     def __init__(self, hand: "Hand", models: Sequence[Model], piece: Model, grab: Point) -> None:
         super().__init__(hand, piece, grab)
         self.models = models
+        self._aimed: Aimed | None = None
+        """On an enemy, the model in hand acts alone."""
+        self._exit = ""
+        """The key of the way off the table that is under the pointer, for all who can reach it."""
 
     @property
     def shift(self) -> Point:
         return self.wanted[0] - self.piece.at[0], self.wanted[1] - self.piece.at[1]
 
     def aim(self) -> None:
-        decision = self.hand.session.decision
+        decision, option = (
+            self.hand.session.decision,
+            self.hand.option_at(self.pointer, self.piece.id),
+        )
         assert decision
-        answers = [(model, _follow(decision, model, self.shift)) for model in self.models]
-        ghosts = [model.moved(answer.path[-1]) for model, answer in answers if answer]
-        label = f"{count(len(ghosts), 'model')}, {inches(length_of((self.piece.at, self.wanted)))}"
-        kinds = [decision.offer(answer.offer, model.id) for model, answer in answers if answer]
-        lines = list(dict.fromkeys(offer.label for offer in kinds if offer))
-        self.preview = Preview(label, [", ".join(lines)], ghosts=ghosts)
+        self._exit = option.key if option and option.spot else ""
+        self._aimed = None if self._exit else aimed_at(self.hand, self.piece, self.piece.id)
+        if self._aimed:
+            self.preview = self._aimed.preview
+            return
+        ghosts, kinds, warnings = [], [], list[str]()
+        for model in self.models:
+            answer = next(self._ways(decision, model), None)
+            if answer and (offer := decision.offer(answer.offer, model.id)):
+                kinds.append(offer.label)
+                ghosts += [model.moved(end) for end in answer.path[-1:]]
+                if isinstance(offer, Move) and offer.warnings:
+                    warnings += offer.warnings((model.at, *answer.path))
+        label = f"{count(len(kinds), 'model')}, {inches(length_of((self.piece.at, self.wanted)))}"
+        lines = [", ".join(dict.fromkeys(kinds)), *dict.fromkeys(warnings)]
+        self.preview = Preview(label, lines, ghosts=ghosts)
+
+    def _ways(self, decision: Decision[Any], model: Model) -> Iterator[Answer]:
+        """What a model tries, best first: it stops short of anyone who stands in the way."""
+        if decision.offer(self._exit, model.id):
+            yield Answer(self._exit, model.id)
+        if answer := _follow(decision, model, self.shift):
+            for share in (1, 0.9, 0.8, 0.65, 0.5):
+                yield Answer(answer.offer, model.id, (between(model.at, answer.path[-1], share),))
 
     def drop(self) -> None:
         """Those in front go first, to make room. One undo takes the whole move back."""
+        if self._aimed:
+            self._aimed.take(self.hand)
+            return
         session, shift, moved = self.hand.session, self.shift, 0
         assert session.game.pending
         question = session.game.pending.key
         for model in sorted(self.models, key=lambda m: -(m.at[0] * shift[0] + m.at[1] * shift[1])):
             decision = session.game.pending
-            if (
-                not decision
-                or decision.key != question
-                or not (answer := _follow(decision, model, shift))
-            ):
-                continue
-            for share in (1, 0.9, 0.8, 0.65, 0.5):  # Stop short of anyone who stands in the way.
-                short = Answer(answer.offer, model.id, (between(model.at, answer.path[-1], share),))
-                if decision.allows(short):
-                    session.answer(short, stop=not moved, carried=True)
-                    session.game.advance()
-                    moved += 1
-                    break
-        if moved < len(self.models):
+            if not decision or decision.key != question:
+                break
+            if answer := next(filter(decision.allows, self._ways(decision, model)), None):
+                session.answer(answer, stop=not moved, carried=bool(answer.path))
+                session.game.advance()
+                moved += 1
+        if moved < len(self.models) and not session.game.over:
             raise Refused(
                 f"{len(self.models) - moved} of the {len(self.models)} could not go there"
             )
