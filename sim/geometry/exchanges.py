@@ -1,11 +1,12 @@
 """Which outlines could trade places with one, all tried at once."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Point, Pose, Size, ray
+from sim.geometry.plane import EPS, Pose, Size, ray
 
 DEEP = 0.01
 """A corner this far inside another outline is surely more than a seam."""
@@ -35,36 +36,35 @@ def partners(
     failed[row[(mine > 0) & (theirs > 0) & (apart < mine + theirs - 2 * EPS)]] = True
     failed |= failed[rows - count]
 
+    low, high = bounds[movers[row], :2] + shifts[row], bounds[movers[row], 2:] + shifts[row]
+    boxes_meet = ((low < bounds[other, 2:]) & (high > bounds[other, :2])).all(axis=1)
     # The nearest pairs are the likeliest to clash, and one clash settles an exchange.
-    doubtful = (~failed[row]).nonzero()[0]
+    doubtful = (boxes_meet & ~failed[row]).nonzero()[0]
     doubtful = doubtful[apart[doubtful].argsort(kind="stable")]
-    barred, moves = (
-        failed[:count].tolist(),
-        list(zip(movers.tolist(), shifts.tolist(), strict=True)),
-    )
+    barred, moves = failed[:count].tolist(), shifts.tolist()
     for n, obstacle in zip(row[doubtful].tolist(), other[doubtful].tolist(), strict=True):
-        mover, shift = moves[n]
-        barred[n % count] = barred[n % count] or _clash(shapes[mover], shift, shapes[obstacle])
+        barred[n % count] = barred[n % count] or _clash(
+            shapes[movers[n]], moves[n], shapes[obstacle]
+        )
     return [
         candidate
-        for candidate, out, (_, (x, y)) in zip(candidates, barred, moves, strict=False)
+        for candidate, out, (x, y) in zip(candidates, barred, moves, strict=False)
         # Each goes to the other's place, which is as if one of them went twice as far.
         if not out and not _clash(shapes[one], (2 * x, 2 * y), shapes[candidate])
     ]
 
 
-def _clash(mover: Outline, shift: Point, other: Outline) -> bool:
+def _clash(mover: Outline, shift: Sequence[float], other: Outline) -> bool:
     """Whether a shifted outline overlaps another. The line between centroids settles most pairs."""
     east, north = shift
-    (dx, dy), apart = ray((mover.centroid[0] + east, mover.centroid[1] + north), other.centroid)
-    if apart >= mover.radius + other.radius:
+    centre = mover.centroid[0] + east, mover.centroid[1] + north
+    if math.dist(centre, other.centroid) >= mover.radius + other.radius:
         return False
-    ours = [x * dx + y * dy for x, y in mover.points]
-    theirs = [x * dx + y * dy for x, y in other.points]
-    front, back = max(ours), min(theirs)
-    if front + east * dx + north * dy < back:
+    dx, dy = way = ray(centre, other.centroid)[0]
+    x, y = mover.points[mover.ring.dot(way).argmax()]
+    px, py = other.points[other.ring.dot(way).argmin()]
+    if (px - x - east) * dx + (py - y - north) * dy > 0:
         return False
-    (x, y), (px, py) = mover.points[ours.index(front)], other.points[theirs.index(back)]
     if other.depth((x + east, y + north)) > DEEP or mover.depth((px - east, py - north)) > DEEP:
         return True
     return mover.placed(Pose((east, north))).overlaps(other)

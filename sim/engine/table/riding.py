@@ -82,14 +82,7 @@ def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
     """Carry the units inside, then take in those that a piece covers or a rider lands on."""
     result = Upheaval({journey.before.id: [] for journey in journeys})
     others = []
-    untouched: list[Model] = []
-    within_reach = {model.id for journey in journeys for model in journey.passes_near(battle)}
-    for unit in battle.units() if within_reach else ():
-        # The ground passes beneath one that stands on something built.
-        near = unit[0].id in within_reach or (unit[1:] and any(m.id in within_reach for m in unit))
-        if unit[0].z or not near:
-            untouched += unit
-            continue
+    for unit in _units_near(battle, journeys):
         for journey in journeys:
             shape = journey.before.shape
             if shape.near(unit[0].at, 0) and all(m.footprint.deep_in(shape) for m in unit):
@@ -98,16 +91,16 @@ def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
         else:
             others.append(unit)
 
-    standing, caught = [*result.carried, *untouched], []
+    caught = []
     for unit in others:
         if catcher := next((j for j in journeys if _catches(j, result, unit)), None):
             caught.append((unit, catcher.after))
-        else:
-            standing += unit
     if caught:
         terrain = battle.terrain | {journey.after.id: journey.after for journey in journeys}
         solids = [piece.footprint for piece in terrain.values() if piece.traits.impassable]
-        solids += [model.footprint for model in standing]
+        lifted = {model.id for unit, _ in caught for model in unit}
+        models = battle.models | {model.id: model for model in result.carried}
+        solids += [m.footprint for m in models.values() if m.on_table and m.id not in lifted]
         for unit, piece in caught:
             placed = _take_in(battle, unit, piece, solids)
             result.taken += placed
@@ -117,6 +110,14 @@ def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
         result.markers += journey.markers(battle)
     result.markers += held_markers(battle, [*result.carried, *result.taken])
     return result
+
+
+def _units_near(battle: Battle, journeys: Sequence[Journey]) -> list[list[Model]]:
+    """Those that a move could touch. The ground passes beneath one that stands on something."""
+    ids = {model.id for journey in journeys for model in journey.passes_near(battle)}
+    near = [model for model in battle.models.values() if model.id in ids and model.on_table]
+    units = battle.units() if any(model.unit for model in near) else [[model] for model in near]
+    return [unit for unit in units if not unit[0].z and any(m.id in ids for m in unit)]
 
 
 def held_markers(battle: Battle, moved: Sequence[Model]) -> list[Marker]:
