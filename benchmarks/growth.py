@@ -5,6 +5,7 @@ Closing is timed by the clock, and everything else by the CPU.
 """
 
 import copy
+import gc
 import itertools
 import time
 
@@ -93,6 +94,7 @@ def handling(name, game):
     """Each includes the frame that shows the result."""
     write_save(path := user_folder() / "long.birnam", game, ("human", "human"))
     driver = Driver(SIZE)
+    gc.freeze()  # As the window does when it starts. Else it would sweep this script's games too.
 
     def shown(action, *arguments):
         return timed(lambda: (action(*arguments), driver.frame()))
