@@ -6,24 +6,17 @@ It prints each error, stall or illegal table with its seed, and the rules that n
 import argparse
 import gc
 from collections import Counter
-from functools import cache
 
 from benchmarks.speed import bundled_games, peak_memory
-from sim.files.scenarios import load_scenario
 from sim.lab.running import in_order
-from tests.soaking import on_moving_ground, soak
+from tests.soaking import bundled, soak
 from tests.tables import rules_named
-
-
-@cache
-def scenario(name, moving):
-    return on_moving_ground(name) if moving else load_scenario(name)
 
 
 def play(name, moving, seed, player):
     gc.set_threshold(30_000)  # As in a playtest.
     try:
-        battle = soak(scenario(name, moving), seed, (player, player))
+        battle = soak(bundled(name, moving), seed, (player, player))
     except Exception as error:
         print(f"{name}, seed {seed}: {type(error).__name__}: {error}", flush=True)
         return "failed", set(), peak_memory()
@@ -46,7 +39,7 @@ def main():
         tasks = [(name, asked.moving, seed, asked.player) for seed in seeds]
         winners, named, peaks = zip(*in_order(play, tasks, asked.jobs), strict=True)
         tally = Counter(winners)
-        idle = ", ".join(sorted(set(scenario(name, asked.moving).clauses).difference(*named)))
+        idle = ", ".join(sorted(set(bundled(name, asked.moving).clauses).difference(*named)))
         counts = f"{tally[0]}, {tally[1]}, {tally[None]} | {tally['failed']}"
         print(f"| {name} | {asked.games} | {counts} | {peaks[-1]} | {idle} |", flush=True)
 

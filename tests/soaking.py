@@ -1,5 +1,7 @@
 """Play in which every table is judged, for the long benchmarks and their short forms in CI."""
 
+from functools import cache
+
 import numpy as np
 import shapely
 
@@ -34,6 +36,12 @@ def on_moving_ground(name):
     changes = [f"terrain.{s.format(id=id)}" for id, each in MOVERS[name].items() for s in each]
     rules = "rules.living-forest={}", "rules.shifting-paths.moves-on=1"
     return load_scenario(name, [*rules, *changes])
+
+
+@cache
+def bundled(name, moving):
+    """Not in the benchmark's own script, where a worker process could not find it."""
+    return on_moving_ground(name) if moving else load_scenario(name)
 
 
 def soak(scenario, seed, players=("random", "random")):

@@ -1,5 +1,9 @@
 """Every bundled game, played through: always legal, and whole after copies, undo and saves."""
 
+import re
+import subprocess
+import sys
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -120,3 +124,12 @@ def test_a_game_on_moving_ground(name):
 def test_a_terrain_study_never_overlaps(name, least):
     moves, _ = soak_terrain(load_scenario(name), 1, 30)
     assert moves >= least
+
+
+def test_the_long_form_runs_in_several_processes():
+    command = "benchmarks.soak", "special-feature", "--games", "2", "--jobs", "2"
+    root = Path(__file__).parent.parent
+    done = subprocess.run(
+        [sys.executable, "-m", *command], cwd=root, capture_output=True, text=True
+    )
+    assert re.search(r"\| special-feature \| 2 \| [\d, ]+ \| 0 \|", done.stdout), done.stderr

@@ -43,9 +43,8 @@ def partners(
     doubtful = doubtful[apart[doubtful].argsort(kind="stable")]
     barred, moves = failed[:count].tolist(), shifts.tolist()
     for n, obstacle in zip(row[doubtful].tolist(), other[doubtful].tolist(), strict=True):
-        barred[n % count] = barred[n % count] or _clash(
-            shapes[movers[n]], moves[n], shapes[obstacle]
-        )
+        if not barred[n % count]:
+            barred[n % count] = _clash(shapes[movers[n]], moves[n], shapes[obstacle])
     return [
         candidate
         for candidate, out, (x, y) in zip(candidates, barred, moves, strict=False)

@@ -137,7 +137,7 @@ class Outline:
         """How far inside a point lies; negative outside."""
         (x, y), (ax, ay), depth = point, self.points[-1], -math.dist(point, self.nearest(point))
         for bx, by in self.points:
-            if (ay > y) is not (by > y) and x < ax + (bx - ax) * (y - ay) / (by - ay):
+            if (ay > y) != (by > y) and x < ax + (bx - ax) * (y - ay) / (by - ay):
                 depth = -depth
             ax, ay = bx, by
         return depth

@@ -36,10 +36,8 @@ def view(viewer: Footprint, target: Footprint, blockers: Sequence[Outline]) -> V
         aside = abs(dx * (cy - y) - dy * (cx - x))
         if aside < reach and off_line((cx, cy), *centres) < reach:
             ends = viewer.radius, length - target.radius
-            if (
-                aside + width < blocker.heart - 0.01
-                and ends[0] < dx * (cx - x) + dy * (cy - y) < ends[1]
-            ):
+            amid = ends[0] < dx * (cx - x) + dy * (cy - y) < ends[1]
+            if amid and aside + width < blocker.heart - 0.01:  # Every line goes through its heart.
                 return View(0.0, centres, n)
             if (blocks := _across_lane(blocker, viewer.at, way, length, width, ends)) is None:
                 near.append(n)

@@ -47,11 +47,9 @@ class GroupDrag(Drag):
         return self.wanted[0] - self.piece.at[0], self.wanted[1] - self.piece.at[1]
 
     def aim(self) -> None:
-        decision, option = (
-            self.hand.session.decision,
-            self.hand.option_at(self.pointer, self.piece.id),
-        )
+        decision = self.hand.session.decision
         assert decision
+        option = self.hand.option_at(self.pointer, self.piece.id)
         self._exit = option.key if option and option.spot else ""
         self._aimed = None if self._exit else aimed_at(self.hand, self.piece, self.piece.id)
         if self._aimed:
