@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -21,7 +20,7 @@ from sim.files.scenarios import load_scenario
 from sim.home import SCENARIOS
 from sim.players.computer import COMPUTERS, play_out, take_decision
 from tests.soaking import MOVERS, on_moving_ground, soak, soak_terrain
-from tests.tables import assert_apart, facts
+from tests.tables import ROOT, assert_apart, facts
 
 GAMES = [name for name in catalogue.bundled(SCENARIOS) if not is_study(load_scenario(name))]
 MATCHES = [(1, ("random", "random")), (2, ("quick", "random")), (3, ("quick", "quick"))]
@@ -128,8 +127,7 @@ def test_a_terrain_study_never_overlaps(name, least):
 
 def test_the_long_form_runs_in_several_processes():
     command = "benchmarks.soak", "special-feature", "--games", "2", "--jobs", "2"
-    root = Path(__file__).parent.parent
     done = subprocess.run(
-        [sys.executable, "-m", *command], cwd=root, capture_output=True, text=True
+        [sys.executable, "-m", *command], cwd=ROOT, capture_output=True, text=True
     )
     assert re.search(r"\| special-feature \| 2 \| [\d, ]+ \| 0 \|", done.stdout), done.stderr

@@ -11,7 +11,7 @@ from sim.engine.turns import BeginRound
 from sim.players.computer import play_out
 
 LONGEST_STUDY = 10_000
-"""Turns. A study keeps its whole history, and this many take some 300 MB."""
+"""Turns. A study keeps its whole history, and this many take up to 600 MB."""
 
 
 @dataclass(frozen=True)
