@@ -1,5 +1,7 @@
 """What lies under the pointer."""
 
+from math import dist
+
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Terrain
 from sim.geometry.bases import Footprint
@@ -16,6 +18,8 @@ def token_at(battle: Battle, point: Point, slack: float) -> Model | Marker | Non
         *battle.on_table(),
         *(m for m in battle.markers.values() if not m.carrier),
     ]
+    reach = max(slack, LOOSE)
+    tokens = [token for token in tokens if dist(point, token.at) <= reach + token.footprint.radius]
     near = [token for token in tokens if token.footprint.within(slack, spot)]
     if not near:  # The ground between the bases of a loose unit is part of it.
         ranked = [t for t in tokens if isinstance(t, Model) and t.unit]
