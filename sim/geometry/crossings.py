@@ -14,7 +14,10 @@ from sim.geometry.plane import Floats, Point
 
 Points: TypeAlias = Floats | Point
 
-_COMPLEX, _BACKWARDS = np.array((1, 1j)), np.array((1, -1j))
+
+def as_complex(points: Points) -> np.ndarray:
+    """Each point as x + 1j × y, in which a turn is one multiplication."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128).ravel()
 
 
 def rays(starts: Points, ends: Points) -> tuple[Floats, Floats]:
@@ -29,8 +32,7 @@ def as_seen(marks: Floats, starts: Points, directions: Floats) -> np.ndarray:
 
     One product of matrices does what would take eight passes over the same cells.
     """
-    turns = directions.dot(_BACKWARDS)
-    shifts = complex(*starts) if isinstance(starts, tuple) else starts.dot(_COMPLEX)
+    turns, shifts = as_complex(directions).conj(), as_complex(starts)
     frames = np.array((turns, 1j * turns, turns * -shifts))
     seen: np.ndarray = marks.dot(frames.view(np.float64)).view(np.complex128)
     return seen

@@ -126,16 +126,10 @@ class Ground:
 
     # Many lines
 
-    def delay(self, starts: Points, directions: Floats, lengths: Floats) -> Floats:
-        """What slow ground adds to each straight line, whatever stands in its way."""
-        if not self.slow:
-            return np.zeros(len(lengths))
-        return toll(*self._rates, starts, directions, lengths)
-
     def costs(self, starts: Points, ends: Points) -> Floats:
         """What each straight line costs; infinite if it is blocked."""
         directions, lengths = rays(starts, ends)
-        costs = lengths + self.delay(starts, directions, lengths)
+        costs = lengths + (toll(*self._rates, starts, directions, lengths) if self.slow else 0.0)
         costs[self.clear_run(starts, directions) < lengths - EPS] = np.inf
         return costs
 

@@ -12,7 +12,7 @@ from sim.engine.offers import Move
 from sim.engine.parts import Model
 from sim.engine.queries.advice import Goal, Hazards
 from sim.engine.table.walking import ground_for
-from sim.geometry.crossings import rays
+from sim.geometry.crossings import as_complex, rays
 from sim.geometry.ground import Ground, Solid
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Floats, Point, along, bearing_to, fan, heading
@@ -24,11 +24,6 @@ LOOKAHEAD = 9.0
 """Slow ground further off than this will have moved, or can be walked round."""
 
 _SPREAD = np.array([0.0, -15, 15, -32, 32, -55, 55, -85, 85, -130, 130, 180])
-
-
-def as_complex(points: Floats) -> np.ndarray:
-    """Each point as x + 1j × y, in which a turn is one multiplication."""
-    return np.ascontiguousarray(points, np.float64).view(np.complex128).ravel()
 
 
 def rounded(outlines: Sequence[Outline]) -> tuple[np.ndarray, Floats]:

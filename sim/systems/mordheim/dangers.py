@@ -9,8 +9,8 @@ import numpy as np
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
-from sim.engine.table.scouting import apart, as_complex, rounded
-from sim.geometry.crossings import lengths_inside, screened
+from sim.engine.table.scouting import apart, rounded
+from sim.geometry.crossings import as_complex, lengths_inside, screened
 from sim.geometry.plane import EPS, Floats
 from sim.systems.mordheim.fights import Fights, engaged
 from sim.systems.mordheim.harm import Hit
@@ -91,8 +91,9 @@ def _threats(battle: Battle, side: int | None) -> list[_Threat]:
 
 def _in_view(battle: Battle, model: Model, ends: Floats, enemies: Sequence[Model]) -> np.ndarray:
     """Nobody sees into a wood or out of one. Trees that only stand between may yet leave."""
-    woods = [piece.shape for piece in battle.pieces(*WOODS)]
-    centres, radii = battle.remember("rounded woods", lambda: rounded(woods))
+    centres, radii = battle.remember(
+        "rounded woods", lambda: rounded([piece.shape for piece in battle.pieces(*WOODS)])
+    )
     places = np.concatenate((as_complex(ends), [complex(*enemy.at) for enemy in enemies]))
     out = ~(np.abs(places[:, None] - centres) < radii - model.footprint.radius).any(axis=1)
     seen: np.ndarray = out[: len(ends), None] & out[len(ends) :]

@@ -36,8 +36,9 @@ _BARS = {
 
 
 def why_not_move(battle: Battle, model: Model) -> str:
-    if model.marks and model.has(*_BARS):
-        return next(words for mark, words in _BARS.items() if mark in model.marks)
+    for mark, words in _BARS.items() if model.marks else ():
+        if mark in model.marks:
+            return words
     return battle.about(model, "held", lambda: _held_by(battle, model))
 
 
