@@ -270,15 +270,11 @@ class Battle:
     # For the game that drives the steps
 
     def throw(self, request: Throw[T]) -> T:
-        face, sides, count = request.dice()
-        values = []
-        for _ in range(count):
-            value, self.dice = self.dice.throw(face, sides, request.label)
-            values.append(value)
+        values, self.dice = self.dice.throw_all(request)
         if values:
-            self._rolled.append(request.shown(tuple(values)))
+            self._rolled.append(request.shown(values))
         self._rules += request.rules
-        return request.read(tuple(values))
+        return request.read(values)
 
     def finish_step(self) -> None:
         if self._rolled:  # Dice that changed nothing still belong in the tally.

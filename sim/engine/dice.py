@@ -33,14 +33,29 @@ class Dice:
     real: tuple[int, ...] = ()
     """The sides whose players are asked for each die, as they roll real ones."""
 
+    def throw_all(self, request: "Throw[Any]") -> tuple[tuple[float, ...], "Dice"]:
+        face, sides, count = request.dice()
+        dice = self
+        values = []
+        for _ in range(count):
+            value, dice = dice.throw(face, sides, request.label)
+            values.append(value)
+        return tuple(values), dice
+
     def throw(self, face: Face, sides: int, label: str) -> tuple[float, "Dice"]:
         if self.typed:
             return checked(self.typed[0], face, sides, label), replace(self, typed=self.typed[1:])
         if self.loaded and (face, sides) == ("die", 6):
             return self.loaded[0], replace(self, loaded=self.loaded[1:])
-        luck = chance(self.seed, self.thrown)
-        value = round(luck * 360, 6) % 360 if face == "scatter" else int(luck * sides) + 1
+        value = showing(chance(self.seed, self.thrown), face, sides)
         return value, Dice(self.seed, self.thrown + 1, (), self.loaded, self.real)
+
+
+def showing(luck: float, face: Face, sides: int) -> float:
+    """What a die shows, for a luck from 0 up to 1."""
+    if face == "scatter":
+        return round(luck * 360, 6) % 360
+    return int(luck * sides) + 1
 
 
 def checked(value: float, face: Face, sides: int, label: str) -> float:

@@ -1,5 +1,6 @@
 """A force's `size`: its roster with more or fewer of its rank and file."""
 
+import math
 from typing import Any
 
 from sim.engine.errors import BadInput
@@ -32,6 +33,7 @@ def resized(roster: dict[str, Any], system: str, change: int) -> dict[str, Any]:
             fielded += [entry, _counting(_without(entry, "group"), system, count - before)]
         elif count:
             entry = _without(entry, "group") if change < 0 else entry
+            entry = _widened(entry, system, count / before)
             fielded.append(_counting(entry, system, count))
     return roster | {key: fielded}
 
@@ -46,15 +48,31 @@ def _is_hero(entry: Entry) -> bool:
     return marked or any(slug(str(word)) in ("character", "hero") for word in words)
 
 
+def _given(entry: Entry, system: str, key: str) -> Any:
+    """An entry may give another value for one edition."""
+    return entry.get(system, {}).get(key, entry.get(key))
+
+
+def _giving(entry: Entry, system: str, key: str, value: int) -> Entry:
+    if system in entry:
+        return entry | {system: entry[system] | {key: value}}
+    return entry | {key: value}
+
+
 def _count(entry: Entry, system: str) -> int:
-    """An entry may give another count for one edition."""
-    return int(entry.get(system, {}).get("count", entry.get("count", 1)))
+    return int(_given(entry, system, "count") or 1)
 
 
 def _counting(entry: Entry, system: str, count: int) -> Entry:
-    if system in entry:
-        return entry | {system: entry[system] | {"count": count}}
-    return entry | {"count": count}
+    return _giving(entry, system, "count", count)
+
+
+def _widened(entry: Entry, system: str, growth: float) -> Entry:
+    """A regiment keeps its shape. One that only grew deeper would become a marching column."""
+    files = _given(entry, system, "files")
+    if not files or growth <= 1:
+        return entry
+    return _giving(entry, system, "files", math.ceil(int(files) * math.sqrt(growth)))
 
 
 def _without(entry: Entry, key: str) -> Entry:

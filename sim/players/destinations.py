@@ -173,7 +173,7 @@ def _hunt(view: View, model: Model, verb: str) -> Destination | None:
         quarry = _nearest(model.at, enemies)
     if verb == jobs.SHOOT:
         area = Area(quarry.footprint, _range(view, model), quarry.z)
-        return Destination(area, urge, f"to bring {quarry.name} in range")
+        return Destination(area, urge, "to get within range")
     area = Area(quarry.footprint, CLOSE, quarry.z)
     return Destination(area, urge, f"to close with {quarry.name}")
 

@@ -15,16 +15,14 @@ from sim.players.quick import Quick, first_legal
 from sim.players.view import View
 
 # Effort is counted in decisions played out, never in seconds, so that a seed repeats.
-PLANS = 4
-"""How many plans are tried."""
 ENEMY_PLANS = 2
-"""How many of the enemy's they are tried against."""
-RIVALS = 4
-"""How many answers are tried, with the one that looks best."""
+"""How many of the enemy's plans ours are tried against."""
 MOST_FUTURES = 4 * STRATA
 """Two ideas that this many cannot part are as good as each other."""
-APART = 2.0
-"""Moves of one model that end nearer together than this, in inches, are the same idea."""
+SURE = 1.5
+"""An edge of so many errors needs no more futures."""
+WON = 0.97
+"""A game that plays out as well as this needs no better idea."""
 
 
 @dataclass
@@ -49,25 +47,33 @@ class Idea:
         return round(self.prior + trust * (mean - self.prior), 9), doubt * math.sqrt(1 - trust)
 
 
-def best_idea(ideas: Sequence[Idea], effort: float, doubt: float, luck: float) -> int:
-    """Play ideas out on shared dice, dropping those that fall behind, until the effort is spent."""
-    live = list(range(len(ideas)))
-    usual: list[Playout | None] = []
-    while len(live) > 1 and effort > 0 and len(usual) < MOST_FUTURES:
-        future = len(usual)
-        usual.append(base := ideas[0].play(future))
-        if not base:
+def best_idea(
+    ideas: Sequence[Idea], effort: float, doubt: float, luck: float, slack: float = 1.0
+) -> int:
+    """Play ideas out on shared dice, until one is surely best or the effort is spent.
+
+    An idea is dropped once it is `slack` errors behind the best. Most moves change little, so a
+    small slack keeps the effort for the few that change much.
+    """
+    rivals = list(range(1, len(ideas)))
+    best = 0
+    for future in range(MOST_FUTURES):
+        if not rivals or effort <= 0 or not (usual := ideas[0].play(future)):
             break
-        effort -= base.decisions
-        for idea in (ideas[n] for n in live if n):
+        if not future and usual.chance > WON:
+            break
+        effort -= usual.decisions
+        for idea in (ideas[n] for n in rivals):
             tried = idea.play(future)
             effort -= tried.decisions if tried else 1
-            idea.gains.append(tried.chance - base.chance if tried else -1.0)
-        if len(usual) % (STRATA // 2) == 0:
-            edges = {n: ideas[n].estimate(doubt, luck) if n else (0.0, 0.0) for n in live}
-            best = max(edge for edge, _ in edges.values())
-            live = [n for n, (edge, error) in edges.items() if not n or edge + error >= best]
-    return max(live, key=lambda n: ideas[n].estimate(doubt, luck)[0] if n else 0.0)
+            idea.gains.append(tried.chance - usual.chance if tried else -1.0)
+        edges = {0: (0.0, 0.0)} | {n: ideas[n].estimate(doubt, luck) for n in rivals}
+        best = max(edges, key=lambda n: edges[n][0])
+        lead, error = edges[best]
+        rivals = [n for n in rivals if edges[n][0] + slack * edges[n][1] >= lead]
+        if future and rivals == [best] and lead > SURE * error:
+            break
+    return best
 
 
 @dataclass
@@ -85,61 +91,64 @@ class Strong:
 
     def _best_plan(self, game: Game, view: View) -> Intent:
         battle, side, weights = view.battle, view.side, view.weights
-        ours = self.quick.suitable(battle, side, game.intent(side))[:PLANS]
+        ours = self.quick.suitable(battle, side, game.intent(side))[: round(weights.plans_tried)]
         theirs = self.quick.suitable(battle, 1 - side)[:ENEMY_PLANS]
-        seed, horizon = fresh_seed(game), battle.clock.round + round(weights.plan_rounds)
+        seed = fresh_seed(game)
+        far_enough = view.tactics.horizon(view, round(weights.plan_rounds))
 
         def idea(rank: int) -> Idea:
             def play(future: int) -> Playout | None:
                 held = {side: ours[rank].id, 1 - side: theirs[future % len(theirs)].id}
                 players = [self.quick.held_to(held[each]) for each in (0, 1)]
-                return play_on(
-                    game, None, players, seed, future, lambda g: g.battle.clock.round >= horizon
-                )
+                return play_on(game, None, players, seed, future, far_enough)
 
             return Idea(play, -weights.plan_doubt * math.sqrt(rank))
 
         ideas = [idea(rank) for rank in range(len(ours))]
-        best = best_idea(ideas, weights.plan_effort, weights.plan_doubt, weights.plan_luck)
+        terms = weights.plan_doubt, weights.plan_luck, weights.plan_slack
+        best = best_idea(ideas, weights.plan_effort, *terms)
         return self.quick.intend(battle, side, game.intent(side), False, ours[best].id)
 
     def _best_answer(self, game: Game, view: View) -> Choice:
-        found = _different(view, islice(view.tactics.candidates(view), 8 * RIVALS))
+        weights = view.weights
+        effort = view.tactics.effort(view) if view.battle.clock.round else 0.0
+        wanted = round(weights.answers_tried) if effort else 1
+        found = _different(view, islice(view.tactics.candidates(view), 12 * wanted), wanted)
         best = first_legal(game, view, found)
-        effort = view.tactics.effort(view)
-        if len(found) < 2 or not effort or not view.battle.clock.round:
+        if len(found) < 2:
             return best
-        seed, weights = fresh_seed(game), view.weights
+        seed, far_enough = fresh_seed(game), view.tactics.horizon(view, 1)
 
         def idea(choice: Choice) -> Idea:
             def play(future: int) -> Playout | None:
-                far_enough = view.tactics.horizon(view)
                 first = replace(choice, intent=choice.intent or view.intent)
                 return play_on(game, first, [self.quick] * 2, seed, future, far_enough)
 
-            return Idea(play, min(0.0, choice.score - best.score) * weights.model_chance)
+            behind = min(0.0, choice.score - best.score) * weights.model_chance
+            return Idea(play, behind - weights.answer_habit)
 
-        ideas = [idea(choice) for choice in found]
-        chosen = found[best_idea(ideas, effort, weights.answer_doubt, weights.answer_luck)]
+        terms = weights.answer_doubt, weights.answer_luck, weights.answer_slack
+        chosen = found[best_idea([idea(choice) for choice in found], effort, *terms)]
         if chosen is not best:
             chosen.reason = "; ".join(filter(None, (chosen.reason, "it plays out best")))
         chosen.intent = chosen.intent or view.intent
         return chosen
 
 
-def _different(view: View, choices: Iterable[Choice]) -> list[Choice]:
+def _different(view: View, choices: Iterable[Choice], wanted: int) -> list[Choice]:
     """The first few legal ones that are not the same idea."""
     kept: list[Choice] = []
     for choice in choices:
-        if not any(_alike(choice, other) for other in kept) and view.decision.allows(choice.answer):
+        new = not any(_alike(choice, other, view.weights.apart) for other in kept)
+        if new and view.decision.allows(choice.answer):
             kept.append(choice)
-            if len(kept) == RIVALS or not view.tactics.effort(view):
+            if len(kept) == wanted:
                 break
     return kept
 
 
-def _alike(first: Choice, second: Choice) -> bool:
+def _alike(first: Choice, second: Choice, apart: float) -> bool:
     a, b = first.answer, second.answer
     if a.path and b.path and a.model == b.model:
-        return math.dist(a.path[-1], b.path[-1]) < APART
+        return math.dist(a.path[-1], b.path[-1]) < apart
     return a == b and first.intent == second.intent

@@ -1,4 +1,4 @@
-"""How a game stands: named features, and from them a side's chance of winning."""
+"""How a game stands: named features, and from them a side's odds of winning."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from sim.engine.battle import Battle
 from sim.engine.goals import Area, Break, Bring, Hold, Reach
 from sim.engine.scoring import with_points
 from sim.engine.turns import last_round
-from sim.players.forecast import logistic
 from sim.players.jobs import inches_to, race, rounds_to
 from sim.players.plans import VALUE, Weights
 from sim.players.stakes import Stakes, points_ahead, rounds_left
@@ -18,12 +17,10 @@ CARRY = 12.0
 """A marker this many inches short of its place has about a third of its worth."""
 
 
-def chance_to_win(battle: Battle, side: int, tactics: Tactics, weights: Weights) -> float:
-    """A draw counts as half."""
-    if result := battle.result:
-        return 0.5 if result.winner is None else float(result.winner == side)
+def log_odds(battle: Battle, side: int, tactics: Tactics, weights: Weights) -> float:
+    """Of winning, by the table alone."""
     found = features(battle, side, tactics, weights)
-    return logistic(sum(vars(weights)[VALUE + name] * n for name, n in found.items()))
+    return float(sum(vars(weights)[VALUE + name] * n for name, n in found.items()))
 
 
 def features(battle: Battle, side: int, tactics: Tactics, weights: Weights) -> dict[str, float]:

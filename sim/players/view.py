@@ -18,6 +18,9 @@ from sim.players.plans import Weights
 from sim.players.stakes import goals_of, prize_of, rounds_left
 from sim.players.units import Unit, unit_id
 
+LEAST_EFFORT = 6
+"""With fewer decisions than this for each unit, a search cannot play each idea out once."""
+
 
 class Tactics:
     """What the player needs to know of one game. This one knows no game."""
@@ -28,6 +31,10 @@ class Tactics:
     """The keys of the decisions in which a force deploys."""
     acting: ClassVar[tuple[str, ...]] = ()
     """The keys of those in which a side takes its own go. The first of a round picks the plan."""
+    weighty: ClassVar[tuple[str, ...]] = ()
+    """The keys of any others that are worth a search."""
+    whole_turns: ClassVar[bool] = True
+    """Each side takes a whole turn, and does not alternate with the other model by model."""
 
     def strength(self, model: Model) -> float:
         """How much a model adds to a force, in average models."""
@@ -59,26 +66,33 @@ class Tactics:
 
     def effort(self, view: "View") -> float:
         """How many decisions a search may play out for this one. With 0 it takes the first."""
-        if view.decision.key not in self.acting:
+        if view.decision.key not in (*self.acting, *self.weighty):
             return 0.0
-        return view.weights.answer_effort / max(1, len(view.intent.jobs))
+        units = max(1, len(view.intent.jobs))
+        effort = view.weights.answer_effort / units
+        return effort if effort >= LEAST_EFFORT * units else 0.0
 
-    def horizon(self, view: "View") -> Callable[[Game], bool]:
-        """Says when a playout has gone far enough: by default, when the enemy has had its reply.
+    def horizon(self, view: "View", rounds: int) -> Callable[[Game], bool]:
+        """Says when a playout has gone far enough.
 
-        In the last round it goes on to the result.
+        Where sides take whole turns, that is when our own has come round so many times. Where
+        they alternate, it is when so many rounds have ended.
         """
-        replied = False
+        start = view.battle.clock
 
         def far_enough(game: Game) -> bool:
-            nonlocal replied
-            asked = game.pending
-            if not asked or asked.key not in self.acting or view.rounds_left == 1:
+            clock, asked = game.battle.clock, game.pending
+            if not asked or asked.key not in self.acting:
                 return False
-            replied = replied or asked.side != view.side
-            return replied and asked.side == view.side
+            if not self.whole_turns:
+                return clock.round >= start.round + rounds
+            return asked.side == view.side and clock.turn >= start.turn + 2 * rounds
 
         return far_enough
+
+    def unsettled(self, view: "View") -> float:
+        """What a side stands to gain at once, where a playout stops in the middle of a fight."""
+        return 0.0
 
 
 @dataclass

@@ -10,6 +10,9 @@ from sim.engine.queries.display import Standing
 from sim.files.scenarios import changed_scenario, load_scenario
 from sim.lab.games import run_game
 from sim.players.computer import take_decision
+from sim.systems.regiments.nerve import in_column
+from sim.systems.regiments.options import edition
+from sim.systems.regiments.units import every_regiment
 from tests.lab.duel import duel
 
 GAMES = "tainted-copse", "cursed-relics", "sundered-scales", "special-feature", "lustrian-jungle"
@@ -82,6 +85,12 @@ def test_the_bundled_forces_cost_about_the_same(name):
 
 
 def test_a_force_shows_its_price_if_it_has_one(tmp_path):
-    assert load_scenario("tainted-copse").strength(0) == "14 models, 494 crowns"
+    assert load_scenario("tainted-copse").strength(0) == "14 models, 499 crowns"
     assert load_scenario("lustrian-jungle").strength(1) == "63 models, 750 points"
     assert load_scenario(duel(tmp_path)).strength(0) == "2 models"
+
+
+@pytest.mark.parametrize("size", [90, 118, 172])
+def test_a_regiment_that_grows_does_not_become_a_marching_column(size):
+    battle = Game.start(load_scenario("special-feature", [f"forces.2.size={size}"]), 1).battle
+    assert not any(in_column(edition(battle), unit) for unit in every_regiment(battle))

@@ -110,7 +110,7 @@ def test_warnings_of_uneven_points_and_of_what_a_list_leaves_out(tmp_path):
     in_process("import", tmp_path / "band.yml", "-o", roster := tmp_path / "band.toml")
     settings = f"forces.2.roster={json.dumps(str(roster))}", "forces.2.roster.warriors.1.cost=60"
     found = warnings(imagined(1, load_scenario("tainted-copse", settings)))
-    assert "494 crowns for Mercenaries and 60 crowns for Band" in found["points-differ"]
+    assert "499 crowns for Mercenaries and 60 crowns for Band" in found["points-differ"]
     assert "Zoe: net" in found["rules-not-played"]
 
 

@@ -285,3 +285,10 @@ def test_a_rule_can_bar_each_kind_of_action(action, step, deed, y):
 def test_the_flying_general_fights_in_most_battles(name):
     stories = [log(play_out(Game.start(load_scenario(name), seed)).battle) for seed in range(4)]
     assert sum("Captain on Pegasus charges" in story for story in stories) >= 2
+
+
+def test_a_marching_column_forms_a_line():
+    battle = battle_of(OLD, [unit(20, 12, count=30, files=4)])
+    answers(battle, BeginMoves(0), ChooseMoves(0))
+    line = regiment(battle, "a1")
+    assert line.ranks <= line.abreast

@@ -20,7 +20,7 @@ STRONG = Strong(Quick(changes={"plan_effort": 100, "answer_effort": 200}))
 
 
 def bet(chance, prior, rng):
-    return Idea(lambda future: Playout(float(rng.random() < chance), 1), prior)
+    return Idea(lambda future: Playout(0.9 * (rng.random() < chance), 1), prior)
 
 
 def test_playouts_overturn_a_first_idea_that_is_much_worse():

@@ -27,7 +27,7 @@ from sim.systems.regiments import field
 from sim.systems.regiments.fights import engaged
 from sim.systems.regiments.harm import Hit
 from sim.systems.regiments.manoeuvres import ground_so_far, march_rate, movement, why_not_march
-from sim.systems.regiments.nerve import chance_of, general_of
+from sim.systems.regiments.nerve import chance_of, general_of, in_column
 from sim.systems.regiments.odds import chance_of_hit
 from sim.systems.regiments.options import options
 from sim.systems.regiments.travel import share_lost
@@ -39,6 +39,8 @@ LANE = 14.0
 ILLEGAL = -100.0
 TRIES = 8
 """After this many moves that prove illegal, a unit stays where it is."""
+FINE_TRIES = 30
+"""A search is shown more, since many of the best are nearly the same."""
 _ACROSS = np.linspace(-1j, 1j, 5)[:, None]
 _ON_THE_WAY = np.array((0.0, 0.3, 0.65, 1.0))[:, None, None]
 
@@ -71,13 +73,17 @@ def moves(worths: Worths, unit: Regiment, fine: bool) -> Iterator[Choice]:
         for offer in decision.open(model):
             if offer.key.startswith("join "):
                 yield Choice(Answer(offer.key, model), worths.worth(unit), "safer in a regiment")
+    if in_column(worths.rules, unit):
+        files = math.ceil(math.sqrt(unit.size))
+        answer = Answer("reform", model, (), unit.facing, files)
+        yield Choice(answer, worths.worth(unit), "a column has no rank bonus")
     move = decision.offer("move", model)
     assert isinstance(move, Manoeuvre)
     survey = Survey(worths, unit, move, fine)
     if survey.to and isinstance(goal := survey.to.goal, Leave):
         yield Choice(Answer(goal.offer, model), survey.to.worth, f"to leave by {goal.name}")
     positions = survey.weigh()
-    for row in islice(positions.best_rows(), TRIES):
+    for row in islice(positions.best_rows(), FINE_TRIES if fine else TRIES):
         yield Choice(survey.orders.answer(row), positions.gain(row), positions.reason(row))
     yield Choice(Answer("halt", model), 0.0, survey.reason_to_stay())
 
@@ -269,7 +275,7 @@ class Survey:
         pull = weights.urge * weights.closing * self.worth
         if missile := unit.troop.missile:
             stand_off = weights.shooting_range * missile.range
-            self._bound = f"to bring {enemy.name} in range"
+            self._bound = "to get within range"
         else:
             stand_off = self.worths.reach(unit).base + weights.charging_range
             self._bound = f"to close with {enemy.name}"

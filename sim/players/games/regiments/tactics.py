@@ -6,17 +6,20 @@ from functools import lru_cache
 from typing import Any
 
 from sim.engine.battle import Battle
+from sim.engine.offers import Answer
 from sim.engine.parts import Model
 from sim.geometry.bases import Base
 from sim.players.choice import Choice, best_first
 from sim.players.games.regiments import pursuing, shots
 from sim.players.games.regiments.charging import charges, reactions
+from sim.players.games.regiments.combats import combat_worth, present_combat
 from sim.players.games.regiments.deploying import deployments
 from sim.players.games.regiments.moving import marching_order, moves
 from sim.players.games.regiments.worths import Worths
 from sim.players.units import Unit
 from sim.players.view import Tactics, View
 from sim.systems.regiments.editions import Edition
+from sim.systems.regiments.fights import Fights
 from sim.systems.regiments.harm import Defence
 from sim.systems.regiments.manoeuvres import movement
 from sim.systems.regiments.odds import blow, chance_of_die, shot, to_hit
@@ -38,6 +41,7 @@ class Regiments(Tactics):
     weights = "regiments"
     deploying = ("deploy-unit",)
     acting = ("declare", "manoeuvre")
+    weighty = ("react", "pursue")
 
     def strength(self, model: Model) -> float:
         return _strength(troop_of(model))
@@ -69,10 +73,25 @@ class Regiments(Tactics):
         return _choices(Worths(view), thorough=False)
 
     def candidates(self, view: View) -> Iterable[Choice]:
-        return _choices(Worths(view), thorough=True)
+        worths = Worths(view)
+        if view.decision.key == "declare":
+            return _charges_or_none(worths)
+        return _choices(worths, thorough=True)
 
-    def effort(self, view: View) -> float:
-        return 0.0
+    def unsettled(self, view: View) -> float:
+        """The combats under way, and the best charge that each unit could make."""
+        worths, battle = Worths(view), view.battle
+        total = 0.0
+        for ids in battle.state(Fights).combats():
+            fighters = present_combat(worths, regiment(battle, ids[0]))
+            total += combat_worth(worths, fighters, worths.turns_after)
+        taken: set[str | None] = set()
+        for choice in _choices(worths, False) if view.decision.key == "declare" else ():
+            charger_and_target = {choice.answer.model, choice.answer.offer}
+            if taken.isdisjoint(charger_and_target):
+                taken |= charger_and_target
+                total += choice.score
+        return total
 
 
 def _strength(troop: Troop) -> float:
@@ -133,6 +152,16 @@ def _choices(worths: Worths, thorough: bool) -> Iterable[Choice]:
         case "free-reform":
             return pursuing.reforms(worths, regiment(battle, about))
     return ()
+
+
+def _charges_or_none(worths: Worths) -> list[Choice]:
+    """A search is also shown the charges that look bad, and making no more of them."""
+    decision = worths.view.decision
+    ids: Any = decision.about
+    found = list(charges(worths, [regiment(worths.battle, id) for id in ids], exact=True))
+    if decision.passing:
+        found.insert(0, Choice(Answer(decision.passing.key)))
+    return best_first(found)
 
 
 def _without_model(choices: Iterable[Choice]) -> list[Choice]:

@@ -26,6 +26,7 @@ class TrenchCrusade(Tactics):
     weights = "trench-crusade"
     deploying = ("deploy-one",)
     acting = ("activate",)
+    whole_turns = False
 
     def strength(self, model: Model) -> float:
         return rated(soldier(model))[0]
@@ -52,7 +53,8 @@ class TrenchCrusade(Tactics):
         return _choices(view, thorough=True)
 
     def effort(self, view: View) -> float:
-        return 0.0
+        """Its dice swing too much for playouts to judge a model's go, until the end is in sight."""
+        return super().effort(view) if view.rounds_left == 1 else 0.0
 
 
 def _choices(view: View, thorough: bool) -> Iterable[Choice]:

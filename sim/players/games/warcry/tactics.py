@@ -31,6 +31,8 @@ class Warcry(Tactics):
     weights = "warcry"
     deploying = ("deploy",)
     acting = ("activate",)
+    weighty = ("wake-objective", "initiative")
+    whole_turns = False
 
     def strength(self, model: Model) -> float:
         return rated(fighter(model))[0]
@@ -61,9 +63,6 @@ class Warcry(Tactics):
 
     def candidates(self, view: View) -> Iterable[Choice]:
         return _choices(view, thorough=True)
-
-    def effort(self, view: View) -> float:
-        return 0.0
 
 
 def _choices(view: View, thorough: bool) -> Iterable[Choice]:
