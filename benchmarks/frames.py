@@ -20,6 +20,7 @@ os.environ |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import pygame
 
+from benchmarks.speed import REFERENCE, pace
 from sim.engine.game import Game
 from sim.files.scenarios import load_scenario
 from sim.render.camera import CLOSEST
@@ -115,4 +116,5 @@ def measure(name, settings=()):
 if __name__ == "__main__":
     for scenario in sys.argv[1:] or ["tainted-copse"]:
         measure(scenario)
+    print(f"The reference loop takes {REFERENCE / pace():.2f} s")
     print(f"Peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

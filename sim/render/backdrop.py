@@ -17,6 +17,8 @@ from sim.render.zones import ZoneView
 
 CATCHING_UP = 0.002
 """The seconds that a frame may spend on the picture for a new view."""
+OVERHANG = 32
+"""A stretched picture reaches beyond the view by part of one of its own pixels on each side."""
 
 
 class _Picture:
@@ -45,13 +47,14 @@ class _Picture:
         self.names.lay_out(pen, scene.battle, self._zones.label_boxes(pen, scene))
         return pen
 
-    def update(self, pen: Pen, scene: Scene, sharpen: bool) -> None:
+    def update(self, pen: Pen, scene: Scene, sharpen: bool, hurried: bool) -> None:
         zones = self._zones.look(pen, scene)
         if self.landscape.mend(pen, scene, sharpen) or scene.raised or zones != self._seen:
             self.landscape.draw(pen, scene)
             finished(self._zones.drawing(pen, scene))
         self._seen = None if scene.raised else zones
-        self.names.lay_out(pen, scene.battle, self._zones.label_boxes(pen, scene))
+        if not hurried:
+            self.names.lay_out(pen, scene.battle, self._zones.label_boxes(pen, scene))
 
 
 class Backdrop:
@@ -67,6 +70,7 @@ class Backdrop:
         self._whole: tuple[Surface, Camera] | None = None
         """The whole table as it was last seen, for ground that comes into view."""
         self._at_rest = True
+        self._scratch = Surface((1, 1))
 
     @property
     def names(self) -> Names:
@@ -80,7 +84,8 @@ class Backdrop:
         """Its picture was drawn for another view."""
         return self._pen is not None and self._pen.camera != _at_origin(camera)
 
-    def draw(self, pen: Pen, scene: Scene, gradual: bool) -> None:
+    def draw(self, pen: Pen, scene: Scene, gradual: bool, hurried: bool = False) -> None:
+        """A `hurried` frame has other work to do, so it leaves what it can to the next."""
         own = replace(pen, camera=_at_origin(pen.camera))
         scenario = scene.battle.scenario
         setting = (
@@ -96,20 +101,22 @@ class Backdrop:
             self._job = None
             self._pen = finished(self._shown.begin(own, scene))
         elif self.lags(pen.camera):
-            self._catch_up(own, scene)
+            self._catch_up(own, scene, hurried)
         else:
             self._job = None
         self._at_rest = not self.lags(pen.camera)
-        self._shown.update(replace(self._pen, battle=scene.battle), scene, self._at_rest)
+        self._shown.update(replace(self._pen, battle=scene.battle), scene, self._at_rest, hurried)
         if self._at_rest:
             pen.surface.blit(self._shown.surface, pen.camera.view)
         else:
             self._stretch(pen, self._pen.camera)
 
-    def _catch_up(self, pen: Pen, scene: Scene) -> None:
+    def _catch_up(self, pen: Pen, scene: Scene, hurried: bool) -> None:
         assert self._pen
         if self._at_rest:
             self._remember(self._pen.camera)
+            return
+        if hurried:
             return
         self._job = self._job or self._next.begin(pen, scene)
         if done := advanced(self._job, CATCHING_UP):
@@ -120,7 +127,11 @@ class Backdrop:
     def _remember(self, camera: Camera) -> None:
         """Add what is shown now to the picture of the whole table."""
         if camera.zoom == 1 or not self._whole:
-            self._whole = self._shown.surface.copy(), camera
+            surface = self._whole[0] if self._whole else None
+            if not surface or surface.size != self._shown.surface.size:
+                surface = Surface(self._shown.surface.size)
+            surface.blit(self._shown.surface)
+            self._whole = surface, camera
         else:
             surface, wide = self._whole
             surface.blit(
@@ -130,15 +141,17 @@ class Backdrop:
     def _stretch(self, pen: Pen, drawn_for: Camera) -> None:
         """Roughly: smoothing would take a third of the frame, and it is soon replaced."""
         view = pen.camera.view
+        if self._scratch.size != view.inflate(OVERHANG, OVERHANG).size:
+            self._scratch = Surface(view.inflate(OVERHANG, OVERHANG).size)
         box = _seen_by(pen.camera, drawn_for)
-        sprite, area = paint.resized(self._shown.surface, box, view, smooth=False)
+        sprite, area = paint.resized(self._shown.surface, box, view, False, self._scratch)
+        pen.surface.blit(sprite, area)
         for strip in _round(area.clip(view), view):
             pen.surface.fill(theme.BACKDROP, strip)
             if self._whole:
                 whole, wide = self._whole
                 box = _seen_by(pen.camera, wide)
-                pen.surface.blit(*paint.resized(whole, box, strip, smooth=False))
-        pen.surface.blit(sprite, area)
+                pen.surface.blit(*paint.resized(whole, box, strip, False, self._scratch))
 
 
 def _at_origin(camera: Camera) -> Camera:

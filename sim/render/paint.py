@@ -47,8 +47,13 @@ def zoomed(sprite: Surface, factor: float, smooth: bool = True) -> Surface:
     return (pygame.transform.smoothscale if smooth else pygame.transform.scale)(sprite, size)
 
 
-def resized(sprite: Surface, box: FRect, clip: Rect, smooth: bool = True) -> tuple[Surface, Rect]:
-    """A sprite stretched over a box, and where it lies. What is far outside `clip` is left out."""
+def resized(
+    sprite: Surface, box: FRect, clip: Rect, smooth: bool = True, scratch: Surface | None = None
+) -> tuple[Surface, Rect]:
+    """A sprite stretched over a box, and where it lies. What is far outside `clip` is left out.
+
+    It is made on `scratch` if it fits, since fresh memory for a whole view costs half a frame.
+    """
     across = box.w / sprite.width
     down = box.h / sprite.height
     left = max(0, math.floor((clip.left - box.x) / across))
@@ -64,6 +69,8 @@ def resized(sprite: Surface, box: FRect, clip: Rect, smooth: bool = True) -> tup
     if part.size == area.size:
         return part, area
     scale = pygame.transform.smoothscale if smooth else pygame.transform.scale
+    if scratch and area.w <= scratch.width and area.h <= scratch.height:
+        return scale(part, area.size, scratch.subsurface((0, 0), area.size)), area
     return scale(part, area.size), area
 
 

@@ -19,6 +19,8 @@ from sim.render.theme import Colour
 
 KEPT_PIXELS = 6_000_000
 """How much of the regions that a camera has drawn is kept for the next frame."""
+LARGE_WASH = 150_000
+"""A region of more pixels than this is only outlined while the view moves."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Pen:
     """The least size of type, in pixels, for a projector."""
     battle: Battle | None = None
     """What is being drawn. `TableView` gives it to the pen that it hands to each layer."""
+    zooming: bool = False
+    """The view has changed since the last frame, so nothing that is traced can be used again."""
     studio: Studio = field(default_factory=Studio)
 
     def type_size(self, points: float) -> int:
@@ -82,6 +86,8 @@ class Pen:
         shift: Point = (0, 0),
     ) -> None:
         """A region that is on the move is traced once, and then drawn `shift` inches away."""
+        if self.zooming and region.area * self.camera.scale**2 > LARGE_WASH:
+            fill = 0
         traced = self._trace(region, colour, fill)
         if any(shift) and not traced.whole:
             moved = shapely.transform(region, lambda points: points + shift)

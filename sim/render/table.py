@@ -10,6 +10,7 @@ from sim.engine.queries.display import Condition, Conditions
 from sim.render import paint
 from sim.render.art import tokens
 from sim.render.backdrop import Backdrop
+from sim.render.camera import Camera
 from sim.render.models import draw_level, draw_models
 from sim.render.pen import Pen
 from sim.render.scene import Scene
@@ -27,6 +28,7 @@ AT_AN_EVENT = 0, 0
 """That frame has the log, the cards and the labels to lay out."""
 SLOW_BACKDROP = 0.005
 """Models wait for a later frame if unfinished terrain has taken this long."""
+SLOW_FRAME = 0.007
 
 
 class TableView:
@@ -44,6 +46,8 @@ class TableView:
         self._studio = Studio()
         self._first_frame = True
         self._events = 0
+        self._last: tuple[Camera | None, float] = None, 0.0
+        """The last frame's view, and the seconds that it took."""
 
     def draw(
         self, pen: Pen, scene: Scene, under: Sequence[Layer] = (), over: Sequence[Layer] = ()
@@ -55,14 +59,16 @@ class TableView:
         outer = surface.get_clip()
         surface.set_clip(outer.clip(pen.camera.view))
         for_terrain, for_models = self._seconds(pen, scene)
+        hurried = self._hurried(pen, scene)
         self._events = len(scene.battle.events)
         studio.begin_frame()
         studio.allow(for_terrain)
         began = time.perf_counter()
-        self.backdrop.draw(pen, scene, self._gradual)
+        self.backdrop.draw(pen, scene, self._gradual, hurried)
         busy = studio.owing or self.backdrop.lags(pen.camera)
         late = busy and not self._first_frame and time.perf_counter() - began > SLOW_BACKDROP
         studio.allow(0 if late else for_models)
+        pen = replace(pen, zooming=self._last[0] not in (None, pen.camera))
         for piece in scene.terrain.values():
             if piece.marks:
                 _draw_badges(pen, piece, scene.battle.gather(Conditions()))
@@ -77,9 +83,19 @@ class TableView:
             layer(pen)
         surface.set_clip(outer)
         if self._gradual:
-            self.unfinished = studio.owing or self.backdrop.lags(pen.camera) or self._first_frame
+            behind = studio.owing or self.backdrop.lags(pen.camera)
+            self.unfinished = behind or hurried or pen.zooming or self._first_frame
+            self._last = pen.camera, time.perf_counter() - began
             self._first_frame = False
             studio.looks_ahead = True
+
+    def _hurried(self, pen: Pen, scene: Scene) -> bool:
+        """At an event, and while a view that is slow to draw keeps moving."""
+        if not self._gradual or self._first_frame:
+            return False
+        camera, seconds = self._last
+        moving = camera != pen.camera and seconds > SLOW_FRAME
+        return moving or len(scene.battle.events) != self._events
 
     def _seconds(self, pen: Pen, scene: Scene) -> tuple[float, float]:
         if not self._gradual:

@@ -138,14 +138,22 @@ class PointedCard:
 
 def _draw_odds(whose: str, odds: Odds, side: int | None, column: Column) -> None:
     ui = column.ui
-    weapon, rolls, figure, bar = column.take(17), column.take(16), column.take(24), column.take(5)
+    weapon = column.take(17)
+    rolls = column.take(16)
+    figure = column.take(24)
+    used = ui.width(percent(odds.chance), 18, bold=True) + ui.px(4)
+    if used + ui.width(odds.outcome, 11.5) <= figure.w:
+        outcome = Rect(figure.x + used, figure.y + ui.px(3), figure.w - used, figure.h)
+    else:
+        outcome = column.take(18)
+    bar = column.take(5)
     detail = column.take(19)
     if not column.inked:
         return
     ui.line(f"{whose} {odds.weapon}", weapon, 12, side_ink(side), True)
     ui.line(odds.rolls, rolls, 11.5, theme.MUTED)
-    left = ui.line(percent(odds.chance), figure, 18, bold=True).right + ui.px(4)
-    ui.line(odds.outcome, Rect(left, figure.y + ui.px(3), figure.right - left, figure.h), 11.5)
+    ui.line(percent(odds.chance), figure, 18, bold=True)
+    ui.line(odds.outcome, outcome, 11.5)
     ui.box(bar, theme.PANEL, 2)
     if width := round(bar.w * odds.chance):
         ui.box(Rect(bar.x, bar.y, width, bar.h), theme.side_colour(side), 2)
