@@ -198,3 +198,12 @@ def test_one_press_hands_over_all_the_changes_to_the_battle_groups():
     driver.press("This")
     driver.settle()
     assert driver.session.decision.key not in ("form-groups", "regroup")
+
+
+def test_a_drop_on_an_enemy_under_a_deck_goes_up_to_it_on_the_ground():
+    driver = playing(table([man((8, 10))], [man((12, 10))], [DECK]))
+    driver.drag((8, 10), (12, 10))
+    driver.settle()
+    fighter, enemy = driver.battle.models["a1"], driver.battle.models["b1"]
+    assert fighter.z == 0
+    assert fighter.gap(enemy) < 0.5

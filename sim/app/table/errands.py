@@ -102,7 +102,7 @@ class Convoy(Errand):
             if answer := next(filter(decision.allows, self._ways(offer, model)), None):
                 return answer
         if len(decision.models) == 1 and members and decision.passing:
-            return None if _may_attack(battle, decision) else Answer(decision.passing.key)
+            return None if may_attack(battle, decision) else Answer(decision.passing.key)
         return None
 
     def _ways(self, offer: Offer[Any], model: Model) -> list[Answer]:
@@ -132,7 +132,7 @@ class Convoy(Errand):
         return any(isinstance(cue, Blow) for event in since for cue in event.cues)
 
     def label(self, battle: Battle) -> str:
-        return f"Go on with the group of {len(self.goals)}"
+        return "Go on with the group"
 
     def survives(self, answer: Answer) -> bool:
         if answer.model and answer.path:  # It has other orders now.
@@ -147,7 +147,7 @@ def _far(start: Point, end: Point) -> float:
     return max(math.dist(start, end), ARRIVED)
 
 
-def _may_attack(battle: Battle, decision: Decision[Any]) -> bool:
+def may_attack(battle: Battle, decision: Decision[Any]) -> bool:
     enemies = {enemy.id for enemy in battle.enemies(decision.side)}
     offers = decision.open(decision.models[0])
     return any(isinstance(offer, Option) and offer.target in enemies for offer in offers)

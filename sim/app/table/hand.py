@@ -91,9 +91,13 @@ class Hand:
             for shelf in (battle.models, battle.terrain, battle.markers)
             if isinstance(piece := shelf.get(id), kind)
         ]
-        return [
-            p for p in pieces if p and (not isinstance(p, Model) or p.on_table or self.acting(p.id))
-        ]
+        return list(filter(None, map(self._or_its_unit, pieces)))
+
+    def _or_its_unit(self, piece: Movable | None) -> Movable | None:
+        """A model that is off the table gives way to whichever of its unit can act."""
+        if isinstance(piece, Model) and not piece.on_table:
+            return self.battle.models.get(self.acting(piece.id) or "")
+        return piece
 
     @property
     def selected(self) -> Movable | None:

@@ -144,13 +144,14 @@ class Orders:
         who = "you" if session.players.count(HUMAN) == 1 else "human"
         if session.players[side] != HUMAN or side in session.standing_in:
             who = "computer"
-        if lines[len(rows) :]:
-            who += f" · {len(lines) - len(rows)} more"
+        shown = list(lines[: len(rows)])
+        if len(shown) < len(lines):  # Pointing at the card shows the rest.
+            shown[-1] += " …"
         name = scenario.side_name(side)
         ui.hit(Hit(head.unionall(rows), f"standing {side}", tip="\n".join([name, *lines])))
         aside = ui.line(who, head, 11, theme.MUTED, align=1)
         ui.line(name, head.move_to(w=head.w - aside.w - ui.px(6)), 14, bold=True)
-        for line, row in zip(lines, rows, strict=False):
+        for line, row in zip(shown, rows, strict=False):
             ui.line(line, row, 12, theme.MUTED)
 
     def _draw_offers(self, column: Column, decision: Decision[Any]) -> None:

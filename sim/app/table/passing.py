@@ -1,10 +1,14 @@
 """The line that the log gets when a person moves on with something left to do."""
 
+from sim.app.table.errands import may_attack
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.engine.queries.display import Formations
 from sim.engine.words import listed
 
 MOST_NAMED = 3
+ACTIVATIONS = "activate", "act"
+"""Most of these end with something left, such as a Dash. Only an attack is worth a line."""
 
 
 def passing_remark(game: Game, answer: Answer) -> str:
@@ -13,8 +17,19 @@ def passing_remark(game: Game, answer: Answer) -> str:
     battle = game.battle
     if not asked or not asked.passing or answer.offer != asked.passing.key:
         return ""
-    names = [battle.models[id].name for id in asked.models]
+    models = [battle.models[id] for id in asked.models]
+    if asked.key == "manoeuvre":
+        # Most units end a move with inches to spare. Only one that has not begun may reform.
+        models = [model for model in models if asked.offer("reform", model.id)]
+    units = {
+        id: unit.name
+        for unit in battle.gather(Formations())
+        for id in (*unit.members, *unit.characters)
+    }
+    names = [units.get(model.id, model.name) for model in models]
     if not names or asked.key == "deploy":
+        return ""
+    if asked.key in ACTIVATIONS and not may_attack(battle, asked):
         return ""
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]

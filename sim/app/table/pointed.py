@@ -147,7 +147,8 @@ def _draw_odds(whose: str, odds: Odds, side: int | None, column: Column) -> None
     else:
         outcome = column.take(18)
     bar = column.take(5)
-    detail = column.take(19)
+    column.take(2)
+    column.text(odds.detail, 11.5, theme.MUTED)
     if not column.inked:
         return
     ui.line(f"{whose} {odds.weapon}", weapon, 12, side_ink(side), True)
@@ -157,4 +158,3 @@ def _draw_odds(whose: str, odds: Odds, side: int | None, column: Column) -> None
     ui.box(bar, theme.PANEL, 2)
     if width := round(bar.w * odds.chance):
         ui.box(Rect(bar.x, bar.y, width, bar.h), theme.side_colour(side), 2)
-    ui.line(odds.detail, detail, 11.5, theme.MUTED)

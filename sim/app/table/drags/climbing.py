@@ -10,16 +10,17 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.app.keyboard import Key, meaning
 from sim.app.table.drags.drag import Movable, OfferDrag, drags
+from sim.app.table.picking import token_at
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer
-from sim.engine.parts import Terrain
+from sim.engine.parts import Model, Terrain
 from sim.engine.table.climbing import Scramble, spot_of
 from sim.engine.table.heights import bearer, surfaces
 from sim.engine.table.wayfinding import Wayfinder
 from sim.engine.words import inches
 from sim.geometry.climbs import Route
 from sim.geometry.floors import reached
-from sim.geometry.plane import Point
+from sim.geometry.plane import Point, along, bearing_to
 from sim.render import theme
 from sim.render.heights import tag
 from sim.render.pen import Pen
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 SNAP = 2.5
 """Inches from which a model is drawn to the nearest spot that it can reach."""
+BESIDE = 0.1
+"""The gap that is left to an enemy that a model is dropped on."""
 
 
 @drags(Scramble)
@@ -111,6 +114,11 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         here = top_at(self.anchor)
         return None if deck and here and deck[0].id == here[0].id else deck
 
+    def _enemy(self) -> Model | None:
+        """One that is pointed at. A drop on it means to go up to it, even under a bridge."""
+        found = None if self.typed else token_at(self.hand.battle, self.pointer, 0)
+        return found if isinstance(found, Model) and found.side != self.offer.mover.side else None
+
     def aim(self) -> None:
         if aimed := self.hand.option_at(self.pointer, self.model):
             self._chosen, self.answer = aimed, Answer(aimed.key, self.model)
@@ -119,7 +127,11 @@ class ScrambleDrag(OfferDrag[Scramble[Any]]):
         wanted = self.wanted
         deck = self._deck() if self._picked is None else None
         level = self._picked
-        if level is None:
+        if level is None and (enemy := self._enemy()):
+            apart = enemy.footprint.radius + self.offer.mover.footprint.radius + BESIDE
+            wanted = along(enemy.at, bearing_to(enemy.at, self.anchor), apart)
+            deck, level = None, enemy.z
+        elif level is None:
             level = deck[1] if deck else self._ways[self.offer.key].level_at(wanted)
         tries = []
         for n, move in enumerate(self.moves):
