@@ -1,5 +1,6 @@
 """The parts of a battle. All are frozen: a change is a new part, recorded in an event."""
 
+import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from sim.geometry.bases import Base, Footprint
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Point, Pose, tidy
 from sim.geometry.prisms import Prism
+from sim.home import ASSETS
 
 ON_TABLE, RESERVE, CASUALTY, ESCAPED = "table", "reserve", "casualty", "escaped"
 """Where a model is. It is never deleted, so a step that holds its id can always look it up."""
@@ -82,48 +84,24 @@ class Piece(Part):
 
 @dataclass(frozen=True)
 class Kind:
-    """What a kind of terrain is in every game. Each system adds what it means for its models."""
+    """What a kind of terrain is in every game. `assets/terrain.toml` explains each field."""
 
     impassable: bool = False
     blocks_sight: bool = False
     fixed: bool = False
-    """Stays where the file puts it, however the rest of the table is laid."""
     types: tuple[str, ...] = ()
-    """The varieties that a file may name."""
 
 
-KINDS: dict[str, Kind] = {
-    "forest": Kind(blocks_sight=True),
-    "jungle": Kind(
-        blocks_sight=True,
-        types=(
-            "tangled-undergrowth",
-            "quicksand-basin",
-            "geomantic-locus",
-            "serpent-vine-thicket",
-            "bloodswarm-canopy",
-            "shifting-paths",
-        ),
-    ),
-    "swamp": Kind(),
-    "road": Kind(fixed=True),
-    "trench": Kind(fixed=True),
-    "crater": Kind(),
-    "mud": Kind(),
-    "wire": Kind(),
-    "ruin": Kind(impassable=True, blocks_sight=True, types=("shelled",)),
-    "wall": Kind(impassable=True, blocks_sight=True),
-    "rock": Kind(impassable=True, blocks_sight=True),
-    # These are built from parts. A game without height goes round the whole piece.
-    "walkway": Kind(impassable=True),
-    "jars": Kind(impassable=True),
-    "briar": Kind(impassable=True),
-    "pylon": Kind(impassable=True, blocks_sight=True, fixed=True),
-    "gnarloak": Kind(impassable=True, blocks_sight=True, fixed=True),
-    "idol": Kind(impassable=True, blocks_sight=True, fixed=True),
-    "bridge": Kind(fixed=True),
-    "feature": Kind(impassable=True, blocks_sight=True, fixed=True),
-}
+def _read_kinds() -> dict[str, Kind]:
+    tables = tomllib.loads((ASSETS / "terrain.toml").read_text(encoding="utf-8"))
+    return {
+        name: Kind(**table | {"types": tuple(table.get("types", ()))})
+        for name, table in tables.items()
+    }
+
+
+KINDS = _read_kinds()
+BUILDING = "building"
 
 
 @saved("terrain")

@@ -7,18 +7,22 @@ from typing import Any
 import shapely
 
 from sim.engine.errors import BadInput
-from sim.engine.parts import KINDS
+from sim.engine.parts import BUILDING, KINDS, Terrain
 from sim.engine.words import suggest
 from sim.files import catalogue, rosters
 from sim.files.disk import blaming, read_toml
+from sim.files.rewriting import Data
 from sim.files.scenario_format import Feature, TerrainEntry
 from sim.files.schema import choose, read_as
+from sim.files.shapes import EXACT, corners
 from sim.files.values import slug, tidy_keys
+from sim.geometry.buildings import TooSmall, building
 from sim.geometry.outline import Outline
 from sim.geometry.prisms import Prism
 from sim.home import FEATURES
 
-MOST_PARTS = 40
+MOST_PARTS = 100
+USUAL_FLOORS = 2
 
 
 def is_feature(data: dict[str, Any]) -> bool:
@@ -78,9 +82,14 @@ def unpack(entry: TerrainEntry, place: str) -> tuple[TerrainEntry, Outline, list
                 f'{part.bottom:g}". Raise the top.'
             )
     parts = [Prism(p.outline, p.bottom, p.top, p.types, p.name) for p in entry.parts]
+    is_building = slug(entry.kind) == BUILDING
+    if entry.floors and (parts or not is_building):
+        raise BadInput(f"{place}.floors: only a building with no parts of its own has them.")
     if not parts:
         if not entry.outline:
             raise BadInput(f"{place}.outline: it is missing. Add it.")
+        if is_building:
+            parts = _building(entry.outline, entry.floors or USUAL_FLOORS, place)
         return entry, entry.outline, parts
     if entry.outline:
         for n, prism in enumerate(parts, 1):
@@ -90,3 +99,22 @@ def unpack(entry: TerrainEntry, place: str) -> tuple[TerrainEntry, Outline, list
     hull = shapely.MultiPolygon([part.outline.polygon for part in parts]).convex_hull
     assert isinstance(hull, shapely.Polygon)
     return entry, Outline.around(hull), parts
+
+
+def _building(outline: Outline, floors: int, place: str) -> list[Prism]:
+    try:
+        return building(outline, floors)
+    except TooSmall as lack:
+        raise BadInput(
+            f'{place}.outline: this building has no room for {lack}. Make it at least 2.5" '
+            'square for one floor, and 4" for more, or make it a ruin.'
+        ) from None
+
+
+def written_parts(piece: Terrain) -> list[Data]:
+    """As a file would give them, where they stand on the table."""
+    return [
+        {"name": part.name, "types": list(part.types), "bottom": part.bottom, "top": part.top}
+        | {"outline": corners(part.outline.points, EXACT)}
+        for part in piece.built
+    ]

@@ -15,14 +15,12 @@ from sim.engine.table.heights import surfaces
 from sim.engine.table.layout import PlaceTerrain
 from sim.files import starts
 from sim.files.drafts import entries
+from sim.files.features import written_parts
 from sim.files.rewriting import Data
 from sim.files.scenarios import read_scenario
-from sim.files.shapes import Shift, corners, figure, pair
+from sim.files.shapes import EXACT, Shift, corners, figure, pair
 from sim.geometry.bases import Base
 from sim.geometry.plane import MM, Pose
-
-EXACT = 9
-"""Places enough that pieces which touch neither part nor overlap."""
 
 
 def position(game: Game, events: int | None = None) -> Data:
@@ -112,11 +110,7 @@ def _terrain(scenario: Scenario, piece: Terrain) -> Data:
             return Shift(first.at, piece.at, turned).entry(kept, EXACT)
     entry["outline"] = corners(piece.shape.points, EXACT)
     if piece.parts:
-        entry["parts"] = [
-            {"name": part.name, "types": list(part.types), "bottom": part.bottom, "top": part.top}
-            | {"outline": corners(part.outline.points, EXACT)}
-            for part in piece.built
-        ]
+        entry["parts"] = written_parts(piece)
     return entry
 
 

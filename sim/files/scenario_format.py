@@ -53,6 +53,7 @@ class TerrainEntry:
     type: str = ""
     at: Point | None = None
     facing: float = 0.0
+    floors: int | None = option(None, "Of a building, with the ground floor", least=1, most=6)
     parts: tuple[PartEntry, ...] = ()
     feature: Feature | None = None
     """By now the feature itself: a name or a path has been replaced by its file."""

@@ -8,6 +8,9 @@ from sim.files import values
 from sim.files.rewriting import Data
 from sim.geometry.plane import Point, Pose
 
+EXACT = 9
+"""The decimals that bring a figure back just as it was."""
+
 
 def figure(number: float, places: int = 2) -> float:
     """As a person would write it: 12, not 12.0."""

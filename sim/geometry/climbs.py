@@ -49,8 +49,11 @@ _ROUND = _corners(
 
 @lru_cache(maxsize=1024)
 def _ring(outline: Outline, radius: float) -> list[tuple[float, float, Arms]]:
-    ring = outline.polygon.buffer(radius * 1.1 + 0.01, quad_segs=2).exterior.segmentize(1.1)
-    return _corners(shapely.get_coordinates(ring)[:-1].tolist())
+    wide = radius * 1.1 + 0.01
+    ring = outline.polygon.buffer(wide, quad_segs=2).exterior
+    if ring.distance(outline.polygon) < radius:  # One chord has cut across a blunt corner.
+        ring = outline.polygon.buffer(wide, quad_segs=3).exterior
+    return _corners(shapely.get_coordinates(ring.segmentize(1.1))[:-1].tolist())
 
 
 @lru_cache(maxsize=64)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
-from sim.engine.parts import Marker, Model, Terrain
+from sim.engine.parts import BUILDING, Marker, Model, Terrain
 from sim.engine.words import inches
 from sim.geometry.plane import EPS, Point
 from sim.geometry.prisms import HEADROOM, PLATFORM, Prism
 from sim.render import paint, theme
 from sim.render.pen import Pen
+from sim.render.scene import Scene
 from sim.render.text import lettering
+
+ON_ANOTHER_FLOOR = 0.4
 
 
 def deck_tags(pen: Pen, piece: Terrain) -> None:
@@ -23,7 +26,9 @@ def deck_labels(piece: Terrain) -> dict[float, Point]:
     )
     labels = {}
     for deck in decks:
-        (x, y), (cx, cy) = deck.outline.points[-1], deck.outline.centroid
+        beneath = sum(each.top < deck.top and each.outline == deck.outline for each in decks)
+        x, y = deck.outline.points[(-1 - beneath) % len(deck.outline.points)]
+        cx, cy = deck.outline.centroid
         share = 1 if piece.kind == "bridge" else min(1.0, 0.85 / deck.outline.radius)
         labels[deck.top] = x + (cx - x) * share, y + (cy - y) * share
     return labels
@@ -40,6 +45,16 @@ def seen_through(
         and part.has(PLATFORM)
         and ((level is not None and part.bottom > level) or any(_beneath(t, part) for t in things))
     )
+
+
+def show_floor(scene: Scene, model: Model) -> None:
+    """Open a building at the floor that a model is on. Those on its other floors are faint."""
+    for piece in scene.terrain.values():
+        if piece.kind == BUILDING and piece.shape.holds(model.at):
+            scene.level, scene.roof = model.z, piece.id
+            for other in scene.models.values():
+                if abs(other.z - model.z) > HEADROOM and piece.shape.holds(other.at):
+                    scene.faded.setdefault(other.id, ON_ANOTHER_FLOOR)
 
 
 def _beneath(thing: Model | Marker, part: Prism) -> bool:

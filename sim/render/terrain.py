@@ -9,9 +9,10 @@ import numpy as np
 import pygame
 from pygame import FRect, Rect, Surface
 
-from sim.engine.parts import Model, Terrain
+from sim.engine.parts import BUILDING, Model, Terrain
 from sim.geometry.plane import Pose
 from sim.render import paint, theme
+from sim.render.art.buildings import house
 from sim.render.art.canvas import MARGIN, PAINTERS, Canvas, Painter
 from sim.render.art.sheet import Painting
 from sim.render.art.stone import rock
@@ -44,7 +45,7 @@ def extent(camera: Camera, piece: Terrain) -> Rect:
 def painter_of(piece: Terrain, clear: Collection[int]) -> Painter:
     """`clear` numbers the parts that are seen through."""
     if piece.parts:
-        return partial(build, clear=clear)
+        return partial(house if piece.kind == BUILDING else build, clear=clear)
     return PAINTERS.get((piece.kind, piece.type)) or PAINTERS.get((piece.kind, ""), rock)
 
 

@@ -367,3 +367,18 @@ def test_every_field_of_every_rule_and_roster_reads_back_what_its_form_shows():
     for slot in (slot for kind in kinds for slot in walk(kind)):
         value = slot.starter()
         assert slot.read(slot.parsed(slot.shown(value)) or value) == slot.read(value), slot
+
+
+def test_a_box_becomes_a_building_with_three_floors_whose_parts_can_be_edited(boxed):
+    d = boxed
+    d.click((15, 12))
+    d.choose("kind", "Building")
+    d.use("+ terrain.0.floors")
+    house = d.survey.battle.pieces("building")[0]
+    assert [part.top for part in house.parts if part.platform] == [3, 6]
+    d.use("Edit its parts")
+    d.screen.bench.put(("terrain", 0, "parts", 0, "top"), 4)
+    d.frame()
+    edited = d.survey.battle.pieces("building")[0]
+    assert not d.problems
+    assert [part.top for part in edited.parts] == [4, *(part.top for part in house.parts[1:])]

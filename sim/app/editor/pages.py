@@ -1,7 +1,7 @@
 """The right-hand panel's pages: the scenario, the selected piece, the forces and the rules."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -17,16 +17,23 @@ from sim.app.file_list import FileList
 from sim.app.keyboard import with_decimal_points
 from sim.app.ui import Action, Column
 from sim.engine.errors import BadInput
-from sim.engine.parts import KINDS, Terrain
+from sim.engine.parts import BUILDING, KINDS, Terrain
 from sim.engine.rule import Inches, Rule, Scenario, System
 from sim.engine.study import Study
 from sim.engine.words import count, inches
 from sim.files import catalogue, rosters
 from sim.files.drafts import changed, entries
+from sim.files.features import USUAL_FLOORS, written_parts
 from sim.files.rewriting import Place
-from sim.files.scenario_format import TABLE_SIDES, MarkerEntry, PieceEntry, ScenarioFile
+from sim.files.scenario_format import (
+    TABLE_SIDES,
+    MarkerEntry,
+    PieceEntry,
+    ScenarioFile,
+    TerrainEntry,
+)
 from sim.files.schema import read_as
-from sim.files.shapes import figure
+from sim.files.shapes import EXACT, corners, figure
 from sim.files.starts import Placing
 from sim.files.templates import with_system
 from sim.render import theme
@@ -159,6 +166,7 @@ def _draw_thing(column: Column, forms: Forms, thing: Thing) -> None:
 
         def become(kind: str) -> None:
             data = changed(bench.draft.data, (*place, "type"), None)
+            data = changed(data, (*place, "floors"), None)
             bench.become(changed(data, (*place, "kind"), kind))
 
         kinds = {kind: spoken(kind) for kind in KINDS}
@@ -176,6 +184,7 @@ def _draw_thing(column: Column, forms: Forms, thing: Thing) -> None:
                 piece.type or None,
                 put,
             )
+        _draw_parts(column, forms, place, piece)
     elif place[0] == "markers":
         forms.form(column, place, MarkerEntry, ("name", "kind", "base"))
     elif place[0] == "pieces":
@@ -184,6 +193,26 @@ def _draw_thing(column: Column, forms: Forms, thing: Thing) -> None:
         forms.form(column, place, Placing, ("facing", "z", "wounds"))
     elif thing.zone:
         _note(column, "The force that starts at this edge deploys inside it.")
+
+
+def _draw_parts(column: Column, forms: Forms, place: Place, piece: Terrain) -> None:
+    """A feature's parts, or a building's, are written into the file before they are edited."""
+    bench = forms.bench
+    if bench.get((*place, "parts")):
+        forms.form(column, place, TerrainEntry, ("parts",))
+        return
+    if not piece.parts:
+        return
+
+    def write_out() -> None:
+        entry = {"id": piece.id, "name": piece.name, "kind": piece.kind}
+        outline = {"outline": corners(piece.shape.points, EXACT)} if piece.kind == BUILDING else {}
+        bench.put(place, entry | outline | {"parts": written_parts(piece)})
+
+    if piece.kind == BUILDING:
+        floors = replace(slots(TerrainEntry)["floors"], default=USUAL_FLOORS)
+        forms.field(column, (*place, "floors"), floors)
+    buttons(column, [("Edit its parts", write_out)])
 
 
 def draw_forces(column: Column, forms: Forms, draw_zone: Callable[[int], object]) -> None:

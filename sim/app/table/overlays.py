@@ -20,7 +20,7 @@ from sim.geometry.outline import Outline
 from sim.geometry.plane import Point
 from sim.render import theme
 from sim.render.head_counts import draw_head_counts
-from sim.render.heights import tag
+from sim.render.heights import show_floor, tag
 from sim.render.motion import eased, part_way
 from sim.render.pen import Pen
 from sim.render.scene import Scene
@@ -52,6 +52,8 @@ class Overlays:
         hand = self.hand
         scene.selected = hand.model
         scene.level, scene.roof = (hand.drag.level, hand.drag.roof) if hand.drag else (None, "")
+        if hand.model and scene.level is None and not hand.drag:
+            show_floor(scene, hand.model)
         if hand.questioning:
             hand.questioner.prepare(scene)
         for id, shown in set_aside(hand.battle).items():

@@ -85,7 +85,7 @@ def _fill(canvas: Canvas, sprite: str, size: float = 1) -> None:
     canvas.stamp(sprite, middle, ((east - west) / 2 * size, (north - south) / 2 * size), 0)
 
 
-def _boards(canvas: Canvas, width: float, gap: float, tint: Colour, broken: float = 0) -> None:
+def boards(canvas: Canvas, width: float, gap: float, tint: Colour, broken: float = 0) -> None:
     """Laid from side to side. A share of them are `broken` off short."""
     pose, across, length = frame_of(canvas)
     number = min(120, max(1, round(length / width)))
@@ -101,7 +101,7 @@ def _boards(canvas: Canvas, width: float, gap: float, tint: Colour, broken: floa
 def planks(canvas: Canvas) -> None:
     with canvas.inside():
         canvas.cover("litter")
-        _boards(canvas, 0.36, 0, (240, 240, 236))
+        boards(canvas, 0.36, 0, (240, 240, 236))
         canvas.wash((66, 88, 44), (canvas.noise(0.9) - 0.35 - 0.25 * canvas.depth).clip(0) * 1.3)
     for corner in canvas.outline.points[:8]:
         canvas.stamp("post", corner, 0.12)
@@ -113,7 +113,7 @@ def planks(canvas: Canvas) -> None:
 def slats(canvas: Canvas) -> None:
     weak = canvas.piece.has("weakened")
     with canvas.inside():
-        _boards(canvas, 0.32, 0.06, (200, 170, 160) if weak else (255, 255, 240), 0.5 * weak)
+        boards(canvas, 0.32, 0.06, (200, 170, 160) if weak else (255, 255, 240), 0.5 * weak)
     pose, width, length = frame_of(canvas)
     lengths = min(60, max(1, round(length)))
     for side in (-1, 1):
