@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import shapely
 from shapely import LineString, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from sim.geometry.outline import Outline, polygons_in
 from sim.geometry.plane import Point, Pose, bearing_to, between
@@ -57,14 +58,23 @@ def building(outline: Outline, floors: int) -> list[Prism]:
 
 
 def _part(shape: Polygon, bottom: float, top: float, name: str, *types: str) -> Prism:
-    return Prism(Outline.around(shape.simplify(1e-3)), bottom, top, types, name)
+    return Prism(Outline.around(_simplified(shape, 1e-3)), bottom, top, types, name)
 
 
-def _has_room(shape: Polygon, radius: float) -> bool:
+def _simplified(shape: Polygon, tolerance: float) -> Polygon:
+    return polygons_in(shape.simplify(tolerance))[0]
+
+
+def _corners(shape: Polygon) -> list[Point]:
+    """With the first again at the end."""
+    return [(x, y) for x, y in _simplified(shape, 0.05).exterior.coords]
+
+
+def _has_room(shape: BaseGeometry, radius: float) -> bool:
     return not shape.buffer(-radius).is_empty
 
 
-def _openings(outside: Polygon, room: Polygon, walls: shapely.Geometry) -> list[Polygon]:
+def _openings(outside: Polygon, room: Polygon, walls: BaseGeometry) -> list[Polygon]:
     """The stretches of wall that are cut away, those in the longest walls first."""
     found: list[Polygon] = []
     for at, bearing in _sites(outside):
@@ -79,8 +89,7 @@ def _openings(outside: Polygon, room: Polygon, walls: shapely.Geometry) -> list[
 
 def _sites(outside: Polygon) -> list[tuple[Point, float]]:
     """Spots on the outline, each with the bearing of the wall there."""
-    corners = [(x, y) for x, y in outside.simplify(0.05).exterior.coords]
-    sides = sorted(pairwise(corners), key=lambda side: -round(math.dist(*side), 3))
+    sides = sorted(pairwise(_corners(outside)), key=lambda side: -round(math.dist(*side), 3))
     bay = max(BAY, outside.length / MOST_OPENINGS)
     sites = []
     for start, end in sides:
@@ -120,7 +129,7 @@ def _above(opening: Polygon, floors: int, doorway: bool) -> Iterator[Prism]:
 
 def _upstairs(room: Polygon, floors: int, doorways: tuple[Polygon, Polygon]) -> list[Prism]:
     """The ladder stands in a corner, out of the doorways."""
-    corners = [(x, y) for x, y in room.simplify(0.05).exterior.coords]
+    corners = _corners(room)
     sides = [*pairwise(corners), *pairwise(reversed(corners))]
     doors = shapely.union_all(doorways)
     sides.sort(key=lambda side: -round(doors.distance(shapely.Point(side[0])), 3))

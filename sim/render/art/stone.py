@@ -1,4 +1,4 @@
-"""Roads, walls, rocks and landmarks."""
+"""Roads, walls, rocks, hills and landmarks."""
 
 import math
 from collections.abc import Iterator
@@ -136,6 +136,19 @@ def rock(canvas: Canvas) -> None:
                     "boulder", at, radius * 1.15, canvas.between(0, 360), canvas.vary(tint, 0.1)
                 )
     canvas.edge = 196, 196, 192
+
+
+@paints("hill")
+def hill(canvas: Canvas) -> None:
+    """The ground shows through, lit on one slope and shaded on the other, in two terraces."""
+    depth = canvas.depth + (canvas.noise(1.4) - 0.5) * 0.3
+    crest = canvas.thickness / 2
+    terraces = (depth / 0.7).clip(0, 1) + ((depth - 0.5 * crest) / 0.6).clip(0, 1)
+    canvas.wash((214, 206, 130), terraces * 0.1)
+    canvas.emboss(terraces * 0.75)
+    for at in canvas.some(round(canvas.outline.polygon.area / 10), 0.6):
+        canvas.stamp("rubble", at, canvas.between(0.2, 0.34))
+    canvas.edge = 196, 190, 140
 
 
 @paints("feature")

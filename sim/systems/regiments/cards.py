@@ -24,6 +24,7 @@ from sim.systems.regiments.approach import reach
 from sim.systems.regiments.editions import MOVEMENT
 from sim.systems.regiments.fights import Declared, engaged, opponents
 from sim.systems.regiments.harm import toughness
+from sim.systems.regiments.hills import HILL
 from sim.systems.regiments.hooks import Bonus, Initiative
 from sim.systems.regiments.nerve import leadership, rank_bonus
 from sim.systems.regiments.options import edition
@@ -104,6 +105,12 @@ def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
         )
         if rules.woods_trip_riders:
             yield "Dangerous to hurrying cavalry and to flyers. Nobody is steadfast inside."
+    elif piece.kind == HILL:
+        yield "It blocks sight across it. A unit wholly on it sees, and is seen, over others."
+        if rules.order_bonuses:
+            yield "Two ranks shoot from it, and the higher unit in a combat scores 1."
+        else:
+            yield "A charge downhill scores 1."
     elif piece.kind == "swamp":
         yield "Dangerous" + ("." if rules.always_dangerous else " to any move but a walk.")
         if rules.skirmishers_wade:

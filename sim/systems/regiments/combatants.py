@@ -15,6 +15,7 @@ from sim.systems.regiments import field, nerve
 from sim.systems.regiments.editions import Edition
 from sim.systems.regiments.fights import face_against, opponents
 from sim.systems.regiments.harm import Defence, defence, victims
+from sim.systems.regiments.hills import elevation
 from sim.systems.regiments.hooks import Initiative, ToHit, Venom
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.troops import Kit, Special, Troop
@@ -124,6 +125,7 @@ class Combatant(NamedTuple):
     fearless: bool
     in_a_wood: bool
     disrupted_by_terrain: bool
+    elevation: float
 
     @property
     def unit(self) -> Regiment:
@@ -156,4 +158,5 @@ def combatant(battle: Battle, unit: Regiment, met: Sequence[Contact] | None = No
         nerve.fearless(battle, unit),
         bool(field.mostly_in(battle, unit, *field.WOODS)),
         nerve.disrupted_by_terrain(battle, unit),
+        elevation(battle, unit),
     )

@@ -76,12 +76,16 @@ def _score(rules: Edition, ours: Side, theirs: Side, wounds: int) -> Score:
         "flank": "flank" in struck,
         "rear": 2 * ("rear" in struck),
     }
+    their_height = max([foe.elevation for foe in theirs], default=0.0)
+    above = [fighter.unit for fighter in ours if fighter.elevation > their_height]
     if rules.order_bonuses:
+        score["high ground"] = bool(above)
         infantry = any(unit.troop.on_foot and unit.size > 1 for unit in units)
         score["close order"] = sum([formation.close_order for formation in formations])
         score["numbers"] = infantry and strength(ours) > strength(theirs)
     else:
         score["charge"] = any(unit.has(Mark.CHARGED) for unit in units)
+        score["charging downhill"] = any(unit.has(Mark.CHARGED) for unit in above)
     return score
 
 

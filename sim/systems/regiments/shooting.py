@@ -14,9 +14,9 @@ from sim.engine.saved import saved
 from sim.engine.words import count, inches, inches_over
 from sim.geometry.plane import EPS, Floats
 from sim.systems.regiments import magic
-from sim.systems.regiments.editions import Edition
 from sim.systems.regiments.fights import engaged
 from sim.systems.regiments.harm import Attack, attack, defence, victims
+from sim.systems.regiments.hills import RANKS_ON_A_HILL, mostly_on_a_hill
 from sim.systems.regiments.hooks import ToHit, Venom
 from sim.systems.regiments.movement import unit_menu
 from sim.systems.regiments.nerve import why_barred, why_idle
@@ -80,15 +80,17 @@ def why_not_shoot(battle: Battle, unit: Regiment) -> str:
     return why_barred(battle, unit, "shoot")
 
 
-def shooters(rules: Edition, unit: Regiment, reacting: bool = False) -> Iterator[int]:
+def shooters(battle: Battle, unit: Regiment, reacting: bool = False) -> Iterator[int]:
     """The members that shoot, if they have range and sight."""
+    rules = edition(battle)
+    ranks = RANKS_ON_A_HILL if mostly_on_a_hill(battle, unit) else rules.shooting_ranks
     missile = unit.troop.missile
     volley = missile and missile.volley and not unit.has(Mark.MOVED) and not reacting
     heroes = [hero.id for hero in unit.heroes]
     loose = unit.skirmishing and rules.skirmishers_see_all_round
     for n, id in enumerate(unit.members):
         rank = n // unit.abreast
-        fires = loose or rank < rules.shooting_ranks or (volley and n % unit.abreast % 2 == 0)
+        fires = loose or rank < ranks or (volley and n % unit.abreast % 2 == 0)
         if fires and id not in heroes:
             yield n
 
@@ -125,7 +127,7 @@ def aim(battle: Battle, unit: Regiment, target: Regiment, reacting: bool = False
         return None
     view = look(battle, unit, target)
     bands: tuple[list[str], list[str]] = [], []
-    for n in shooters(rules, unit, reacting):
+    for n in shooters(battle, unit, reacting):
         far = target.block.distance(unit.block.place(*unit.spots[n])) - troop.base.depth / 2
         if view.eyes[unit.slot(n)[1]] and (reacting or far <= missile.range + EPS):
             long = far > missile.range / 2 + EPS and (rules.long_range_reactions or not reacting)

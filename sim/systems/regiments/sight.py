@@ -17,6 +17,7 @@ from sim.geometry.crossings import lengths_inside
 from sim.geometry.plane import Point, along, between, off_line
 from sim.systems.regiments import field
 from sim.systems.regiments.editions import Edition
+from sim.systems.regiments.hills import HILL, mostly_on_a_hill, wholly_on_a_hill
 from sim.systems.regiments.hooks import Cover
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.units import Regiment, regiment_of
@@ -79,6 +80,8 @@ def look(battle: Battle, unit: Regiment, target: Regiment) -> View:
         for other in field.others(battle, unit.id, target.id)
         if off_line(other.block.centre, ours.centre, theirs.centre) < other.block.radius + width
     ]
+    if bodies and any(wholly_on_a_hill(battle, each) for each in (unit, target)):
+        bodies = [other for other in bodies if mostly_on_a_hill(battle, other)]
     key = "sightlines", *((each.name, field.stance(each)) for each in (unit, target, *bodies))
     view, screens = battle.remember(key, lambda: _sightlines(battle, unit, target, bodies))
     wood = field.mostly_in(battle, target, *field.WOODS)
@@ -100,13 +103,13 @@ def _sightlines(
 ) -> _Sightlines:
     ours, theirs = unit.block, target.block
     line = ours.front, theirs.nearest(ours.front)
-    # A wood hides nothing from those who stand in it, nor anything that stands in it.
+    # A wood or a hill hides nothing from those who stand in it, nor anything that stands in it.
     ends = {piece.id for each in (unit, target) for piece in field.within(battle, each)}
     width = max(ours.radius, theirs.radius)
     things: list[Terrain | Regiment] = [
         piece
         for piece in battle.terrain.values()
-        if piece.traits.blocks_sight
+        if (piece.traits.blocks_sight or piece.kind == HILL)
         and piece.id not in ends
         and off_line(piece.shape.centroid, ours.centre, theirs.centre) < piece.shape.radius + width
     ]
@@ -119,7 +122,7 @@ def _sightlines(
     lines = np.repeat(starts, len(marks), axis=0), np.tile(marks, (len(starts), 1))
     cut = lengths_inside(outlines, *lines) > 1e-4
     solid = edition(battle).bodies_block_sight
-    opaque = [solid or (isinstance(t, Terrain) and t.traits.impassable) for t in things]
+    opaque = [solid or _is_solid(thing) for thing in things]
     hidden = cut[:, opaque].any(axis=1).reshape(len(starts), -1)
     eyes = tuple(not all(row) for row in hidden.tolist())
     why, blocker = "", None
@@ -140,6 +143,10 @@ def _sightlines(
         if not blocks and part > 0.5
     ]
     return _Sightlines(View(eyes, line, why, cover, blocker), screens)
+
+
+def _is_solid(thing: Terrain | Regiment) -> bool:
+    return isinstance(thing, Terrain) and (thing.traits.impassable or thing.kind == HILL)
 
 
 def sight(battle: Battle, viewer: Model, target: Model) -> Sight:

@@ -215,7 +215,7 @@ class Prospects:
         missile = shooter.troop.missile
         assert missile
         attack = shot_at(battle, shooter, target, None)
-        dice = len(list(shooters(rules, shooter)))
+        dice = len(list(shooters(battle, shooter)))
         chances = _by_need(rules, attack.hit, worths.fighter(target).defence, attack.poisoned)
         ground = self._ground[end, :, n]
         cover = 2 * self._screened[:, n]

@@ -54,7 +54,7 @@ class Regiments(Tactics):
                 blows, fire = _rated(rules, unit.troop)
                 blows *= unit.abreast
                 blows += sum(_rated(rules, hero)[0] for hero in unit.heroes)
-                fire *= len(list(shooters(rules, unit))) if fire else 0
+                fire *= len(list(shooters(battle, unit))) if fire else 0
                 pace = MARCHING * movement(battle, unit)
                 found.append(
                     Unit(battle.models[unit.ensign], unit.size, strength, pace, blows, fire)
