@@ -59,6 +59,7 @@ def ways(
     their_race = race(battle, theirs, stakes.enemy_goals)
     points = stakes.kill_points + stakes.mission_points
     mission = stakes.mission_points / points if points else 0.0
+    siege *= 1 - mission  # It wins only by kills.
     score = with_points(battle, battle.scenario.system.verdict(battle), True).score
     lead = (score[stakes.side] - score[1 - stakes.side]) / points if points else 0.0
     late = 1 / rounds_left(battle)

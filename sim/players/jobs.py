@@ -84,7 +84,7 @@ def deal(
     theirs: Sequence[Unit],
     before: Mapping[str, str],
 ) -> dict[str, str]:
-    runners = round(plan.runners * len(ours))
+    runners = round(max(plan.runners, plan.objectives * stakes.arrivals) * len(ours))
     if race(stakes.battle, ours, stakes.goals) <= 1:  # No plan passes up a win this round.
         needed = min(g.count for g in stakes.goals if isinstance(g, Reach | Leave) and g.wins)
         runners = max(runners, needed + 1)

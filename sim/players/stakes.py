@@ -84,18 +84,27 @@ class Stakes:
         """For all else, over the whole game. Points denied to the enemy count as well."""
         return max(self._mission_points(side) for side in (0, 1))
 
+    @cached_property
+    def arrivals(self) -> float:
+        """The share of our mission that is scored by any model that gets somewhere."""
+        points = [(goal, self._points_of(goal, self.side)) for goal in self.goals]
+        anyone = sum(
+            n for goal, n in points if isinstance(goal, Reach | Leave) and goal.able is None
+        )
+        return anyone / sum(n for _, n in points) if anyone else 0.0
+
     def _mission_points(self, side: int) -> float:
-        total = 0.0
-        for goal in goals_of(self.battle, side):
-            points = goal.points * payouts(self.battle, goal, 1)
-            if isinstance(goal, Hold) and goal.dormant:
-                points *= self.weights.dormant
-            elif isinstance(goal, Bring) and goal.pays == "each":
-                points *= len(goal.markers)
-            elif isinstance(goal, Reach):
-                points *= max(1, sum(map(goal.counts, self.battle.force(side))) / 2)
-            total += points
-        return total
+        return sum(self._points_of(goal, side) for goal in goals_of(self.battle, side))
+
+    def _points_of(self, goal: Goal, side: int) -> float:
+        points = goal.points * payouts(self.battle, goal, 1)
+        if isinstance(goal, Hold) and goal.dormant:
+            points *= self.weights.dormant
+        elif isinstance(goal, Bring) and goal.pays == "each":
+            points *= len(goal.markers)
+        elif isinstance(goal, Reach):
+            points *= max(1, sum(map(goal.counts, self.battle.force(side))) / 2)
+        return points
 
     @cached_property
     def point(self) -> float:

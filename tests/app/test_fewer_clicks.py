@@ -9,7 +9,7 @@ from sim.app.table.stacks import set_aside
 from sim.engine.game import Game
 from sim.engine.turns import EndTurn
 from sim.players.computer import computer, give
-from sim.systems.regiments.movement import BeginMoves
+from sim.systems.regiments.movement import BeginMoves, ChooseMoves
 from sim.systems.regiments.units import regiment
 from sim.systems.warcry.deployment import Arrive
 from sim.systems.warcry.fighters import Group
@@ -207,3 +207,25 @@ def test_a_drop_on_an_enemy_under_a_deck_goes_up_to_it_on_the_ground():
     fighter, enemy = driver.battle.models["a1"], driver.battle.models["b1"]
     assert fighter.z == 0
     assert fighter.gap(enemy) < 0.5
+
+
+def remarks(driver):
+    return [event.text for event in driver.battle.events if event.kind == "remark"]
+
+
+def test_ending_the_movement_names_only_the_units_that_have_not_moved():
+    ours = [unit(20, 10, name="Left"), unit(40, 10, name="Right")]
+    driver = playing(running(battle_of(EIGHTH, ours), BeginMoves(0), ChooseMoves(0)))
+    driver.drag((20, 9), (20, 11))
+    driver.settle()
+    driver.key(pygame.K_SPACE)
+    assert [text.partition("though ")[2] for text in remarks(driver)] == ["Right could still act."]
+
+
+@pytest.mark.parametrize(("enemy_at", "remarked"), [((10, 25), True), ((10, 46), False)])
+def test_ending_an_activation_is_remarked_on_only_if_it_could_attack(enemy_at, remarked):
+    driver = playing(skirmish([trenches.man(10, 10, "rifle")], [trenches.man(*enemy_at)]))
+    driver.drag((10, 10), (10, 12))
+    driver.settle()
+    driver.key(pygame.K_SPACE)
+    assert bool(remarks(driver)) == remarked
