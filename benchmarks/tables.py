@@ -68,10 +68,12 @@ def unseen() -> list[Table]:
     return [
         Table(_RUINS, (*_MORDHEIM, *_forces("mercenaries", "undead"), crossing), "Breakthrough"),
         Table(_RUINS, (*_MORDHEIM, *_forces("undead", "mercenaries")), "Street fight"),
+        Table(_RUINS, ("rules.cross-the-table={within=12}",), "Over the top"),
         Table(_RUINS, ("rules.casualties={}",), "Trench raid"),
         Table("relic-wood", (), "Relic Wood"),
         Table("sundered-scales", ("rules.warcry.victory=no-quarter",), "No Quarter"),
         Table("sundered-scales", ("rules.warcry.victory=reaper",), "Reaper"),
         Table("special-feature", _forces("lizardmen", "orcs-and-goblins"), "Lizards and Orcs"),
+        Table("special-feature", ("rules.cross-the-table={within=12, points=10}",), "Push on"),
         Table("lustrian-jungle", ("rules.hold-objective.objective=jungle",), "Hold the jungles"),
     ]
