@@ -7,6 +7,7 @@ import pytest
 
 from sim.app.table.stacks import set_aside
 from sim.engine.game import Game
+from sim.engine.parts import CASUALTY
 from sim.engine.turns import EndTurn
 from sim.players.computer import computer, give
 from sim.systems.regiments.movement import BeginMoves, ChooseMoves
@@ -229,3 +230,13 @@ def test_ending_an_activation_is_remarked_on_only_if_it_could_attack(enemy_at, r
     driver.settle()
     driver.key(pygame.K_SPACE)
     assert bool(remarks(driver)) == remarked
+
+
+def test_a_selected_model_that_has_fallen_gives_way_to_its_unit():
+    battle = battle_of(EIGHTH, [unit(20, 10)])
+    fallen = battle.models[regiment(battle, "a1").members[-1]]
+    battle.note("", regiment(battle, "a1").less([fallen.id]), fallen.but(where=CASUALTY))
+    driver = playing(running(battle, BeginMoves(0), ChooseMoves(0)))
+    driver.screen.hand.select(fallen)
+    assert driver.screen.hand.model.on_table
+    assert driver.screen.hand.model.unit == "a1"
