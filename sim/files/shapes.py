@@ -9,7 +9,7 @@ from sim.files.rewriting import Data
 from sim.geometry.plane import Point, Pose
 
 EXACT = 9
-"""The decimals that bring a figure back just as it was."""
+"""Places enough that pieces which touch neither part nor overlap."""
 
 
 def figure(number: float, places: int = 2) -> float:

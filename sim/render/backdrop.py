@@ -127,11 +127,7 @@ class Backdrop:
     def _remember(self, camera: Camera) -> None:
         """Add what is shown now to the picture of the whole table."""
         if camera.zoom == 1 or not self._whole:
-            surface = self._whole[0] if self._whole else None
-            if not surface or surface.size != self._shown.surface.size:
-                surface = Surface(self._shown.surface.size)
-            surface.blit(self._shown.surface)
-            self._whole = surface, camera
+            self._whole = self._shown.surface.copy(), camera
         else:
             surface, wide = self._whole
             surface.blit(

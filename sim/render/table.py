@@ -29,6 +29,7 @@ AT_AN_EVENT = 0, 0
 SLOW_BACKDROP = 0.005
 """Models wait for a later frame if unfinished terrain has taken this long."""
 SLOW_FRAME = 0.007
+"""After a frame as slow as this, a moving view leaves its sharper picture for later."""
 
 
 class TableView:
@@ -46,8 +47,8 @@ class TableView:
         self._studio = Studio()
         self._first_frame = True
         self._events = 0
-        self._last: tuple[Camera | None, float] = None, 0.0
-        """The last frame's view, and the seconds that it took."""
+        self._last_camera: Camera | None = None
+        self._last_seconds = 0.0
 
     def draw(
         self, pen: Pen, scene: Scene, under: Sequence[Layer] = (), over: Sequence[Layer] = ()
@@ -58,8 +59,10 @@ class TableView:
         surface = pen.surface
         outer = surface.get_clip()
         surface.set_clip(outer.clip(pen.camera.view))
-        for_terrain, for_models = self._seconds(pen, scene)
-        hurried = self._hurried(pen, scene)
+        at_an_event = len(scene.battle.events) != self._events
+        zooming = self._last_camera not in (None, pen.camera)
+        for_terrain, for_models = self._seconds(pen, at_an_event)
+        hurried = self._hurried(at_an_event, zooming)
         self._events = len(scene.battle.events)
         studio.begin_frame()
         studio.allow(for_terrain)
@@ -68,7 +71,7 @@ class TableView:
         busy = studio.owing or self.backdrop.lags(pen.camera)
         late = busy and not self._first_frame and time.perf_counter() - began > SLOW_BACKDROP
         studio.allow(0 if late else for_models)
-        pen = replace(pen, zooming=self._last[0] not in (None, pen.camera))
+        pen = replace(pen, zooming=zooming)
         for piece in scene.terrain.values():
             if piece.marks:
                 _draw_badges(pen, piece, scene.battle.gather(Conditions()))
@@ -84,27 +87,26 @@ class TableView:
         surface.set_clip(outer)
         if self._gradual:
             behind = studio.owing or self.backdrop.lags(pen.camera)
-            self.unfinished = behind or hurried or pen.zooming or self._first_frame
-            self._last = pen.camera, time.perf_counter() - began
+            self.unfinished = behind or hurried or zooming or self._first_frame
+            self._last_camera = pen.camera
+            self._last_seconds = time.perf_counter() - began
             self._first_frame = False
             studio.looks_ahead = True
 
-    def _hurried(self, pen: Pen, scene: Scene) -> bool:
+    def _hurried(self, at_an_event: bool, zooming: bool) -> bool:
         """At an event, and while a view that is slow to draw keeps moving."""
         if not self._gradual or self._first_frame:
             return False
-        camera, seconds = self._last
-        moving = camera != pen.camera and seconds > SLOW_FRAME
-        return moving or len(scene.battle.events) != self._events
+        return at_an_event or (zooming and self._last_seconds > SLOW_FRAME)
 
-    def _seconds(self, pen: Pen, scene: Scene) -> tuple[float, float]:
+    def _seconds(self, pen: Pen, at_an_event: bool) -> tuple[float, float]:
         if not self._gradual:
             return math.inf, math.inf
         if self._first_frame:
             return FIRST_FRAME
         if self.backdrop.blank:
             return WHILE_BLANK
-        if len(scene.battle.events) != self._events:
+        if at_an_event:
             return AT_AN_EVENT
         return WHILE_ZOOMING if self.backdrop.lags(pen.camera) else WHILE_STILL
 

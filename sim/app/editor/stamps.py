@@ -26,8 +26,14 @@ from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.table import TableView
 
-_BOXES = {"road": (7, 7), "wall": (6, 0.6), "trench": (9, 2), "wire": (6, 1), "ruin": (4, 3)}
-_BOXES |= {"building": (6, 5)}
+_BOXES = {
+    "road": (7, 7),
+    "wall": (6, 0.6),
+    "trench": (9, 2),
+    "wire": (6, 1),
+    "ruin": (4, 3),
+    "building": (6, 5),
+}
 _RADII = {"rock": (1.6, 1.2), "crater": (1.8, 1.8), "feature": (2.2, 2.2)}
 
 

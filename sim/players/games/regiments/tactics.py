@@ -73,10 +73,7 @@ class Regiments(Tactics):
         return _choices(Worths(view), thorough=False)
 
     def candidates(self, view: View) -> Iterable[Choice]:
-        worths = Worths(view)
-        if view.decision.key == "declare":
-            return _charges_or_none(worths)
-        return _choices(worths, thorough=True)
+        return _choices(Worths(view), thorough=True)
 
     def unsettled(self, view: View) -> float:
         """The combats under way, and the best charge that each unit could make."""
@@ -125,6 +122,8 @@ def _choices(worths: Worths, thorough: bool) -> Iterable[Choice]:
             return deployments(worths)
         case "declare":
             found = charges(worths, [regiment(battle, id) for id in about], thorough)
+            if thorough and decision.passing:  # A search also tries bad charges, and none.
+                return best_first([Choice(Answer(decision.passing.key)), *found])
             return best_first(choice for choice in found if choice.score > 0)
         case "must-charge":
             return _without_model(charges(worths, [regiment(battle, about)], thorough, forced=True))
@@ -152,16 +151,6 @@ def _choices(worths: Worths, thorough: bool) -> Iterable[Choice]:
         case "free-reform":
             return pursuing.reforms(worths, regiment(battle, about))
     return ()
-
-
-def _charges_or_none(worths: Worths) -> list[Choice]:
-    """A search is also shown the charges that look bad, and making no more of them."""
-    decision = worths.view.decision
-    ids: Any = decision.about
-    found = list(charges(worths, [regiment(worths.battle, id) for id in ids], exact=True))
-    if decision.passing:
-        found.insert(0, Choice(Answer(decision.passing.key)))
-    return best_first(found)
 
 
 def _without_model(choices: Iterable[Choice]) -> list[Choice]:
