@@ -19,6 +19,8 @@ from benchmarks.scripts import SCRIPTS
 from benchmarks.speed import bundled_games
 from benchmarks.tables import Table, scenario_of, unseen
 from sim.engine.game import Game
+from sim.files import catalogue
+from sim.home import MISSIONS
 from sim.lab.margins import Share
 from sim.lab.running import in_order
 from sim.players.computer import MOST_DECISIONS, Player, computer, give
@@ -85,14 +87,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("player")
     parser.add_argument("rivals", nargs="+")
-    parser.add_argument("--on", nargs="+", default=bundled_games(), help="scenarios, or `unseen`")
+    parser.add_argument(
+        "--on", nargs="+", default=bundled_games(), help="scenarios, `unseen`, `missions`"
+    )
     parser.add_argument("--games", type=int, default=200, help="against each rival on each table")
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     parser.add_argument("--jobs", type=int)
     asked = parser.parse_args()
     groups = {"scripts": list(SCRIPTS), "plans": [f"quick:{plan}" for plan in plans()]}
     rivals = [name for each in asked.rivals for name in groups.get(each, [each])]
-    tables = [t for name in asked.on for t in (unseen() if name == "unseen" else [Table(name)])]
+    sets = {"unseen": unseen, "missions": lambda: map(Table, catalogue.bundled(MISSIONS))}
+    tables = [t for name in asked.on for t in (sets[name]() if name in sets else [Table(name)])]
     print("| Table | Rival | Games | Won | Lost | Drawn | Of decided games | By seat | s a round |")
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for rival in rivals:

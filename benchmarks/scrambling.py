@@ -9,7 +9,7 @@ from sim.engine.battle import Battle
 from sim.engine.goals import Area, Hold
 from sim.engine.offers import Answer
 from sim.engine.parts import Model
-from sim.engine.table.climbing import Scramble
+from sim.engine.table.moving import Move
 from sim.players.heights import compass, inches_outside, joined, places, round_edge
 from sim.players.jobs import inches_to
 
@@ -17,7 +17,7 @@ LOOKS, SEARCHES = 40, 4
 
 
 def towards(
-    battle: Battle, offer: Scramble[Any], area: Area, charted: bool, inside: Area | None = None
+    battle: Battle, offer: Move[Any], area: Area, charted: bool, inside: Area | None = None
 ) -> Iterator[Answer]:
     """To firm footing as near an area as one move goes, without leaving `inside`."""
     model = offer.mover
@@ -29,7 +29,7 @@ def towards(
     if charted:
         place = places(battle, [(area, False)])
         spots = joined([*groups, place.stations(radius)])
-        left = place.to_go(spots, radius, not offer.course.flying)[0]
+        left = place.to_go(spots, radius, not offer.course.gait.flying)[0]
     else:
         spots = joined(groups)
         left = inches_outside(area, spots, radius)

@@ -14,13 +14,15 @@ from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.game import Game
 from sim.engine.goals import Area, Bring, Hold, Leave, Reach
-from sim.engine.offers import Answer, Move, Offer, Option
+from sim.engine.offers import Answer, Offer, Option
 from sim.engine.parts import Model
 from sim.engine.queries.spending import Spend
-from sim.engine.table.climbing import Scramble, spot_of
+from sim.engine.table.arriving import settle
 from sim.engine.table.drill import Manoeuvre
-from sim.engine.table.heights import span
+from sim.engine.table.heights import span, spot_of
+from sim.engine.table.moving import Move
 from sim.engine.table.places import area_of, one_a_unit
+from sim.engine.table.walking import street_map
 from sim.geometry.approaches import columns
 from sim.geometry.bases import Footprint
 from sim.geometry.blocks import swerve
@@ -35,6 +37,7 @@ from sim.players.stakes import goals_of
 GOES = "charge", "move", "activate", "act", "declare", "manoeuvre"
 """The decisions that a script takes for itself."""
 BLOWS, SHOTS = ("fight", "attack"), ("shoot",)
+ERRANDS = "escape", "pick-up", "claim"
 STRIDES = "run", "move", "dash"
 SWERVES = 0, -25, 25, -55, 55, -85, 85
 ABOUT_FACE = 100
@@ -148,9 +151,7 @@ class Script:
     def _attacks(self, battle: Battle, decision: Decision[Any], model: Model) -> Iterator[Answer]:
         buttons = [offer for offer in decision.open(model.id) if isinstance(offer, Option)]
         if self.aim in (_nearest_prize, _own_prize):
-            yield from (
-                Answer(o.key, model.id) for o in buttons if _verb(o) in ("escape", "pick-up")
-            )
+            yield from (Answer(o.key, model.id) for o in buttons if _verb(o) in ERRANDS)
         aimed = [offer for offer in buttons if offer.target in battle.models]
         aimed.sort(key=lambda offer: model.gap(battle.models[offer.target or ""]))
         charges = [o for o in aimed if _verb(o) == "charge" and self._dares(battle, model, o)]
@@ -169,7 +170,7 @@ class Script:
 
     def _moves(self, battle: Battle, decision: Decision[Any], model: Model) -> Iterator[Answer]:
         offers = [offer for key in STRIDES if (offer := decision.offer(key, model.id))]
-        if offers and isinstance(offers[0], Scramble):
+        if offers and isinstance(offers[0], Move) and offers[0].course.gait.walls == "free":
             yield from self._scrambles(battle, offers[0], model)
             return
         area = self.aim(battle, model) if offers else None
@@ -177,11 +178,12 @@ class Script:
             area = None  # It is fighting.
         if area and (inches_to(area, model.at) > model.footprint.radius or area.z > model.z + 2):
             for offer in offers:
+                yield from _by_the_streets(battle, offer, area)
                 yield from _steps(offer, model, area)
         if decision.key == "manoeuvre":
             yield Answer("halt", model.id)
 
-    def _scrambles(self, battle: Battle, offer: Scramble[Any], model: Model) -> Iterator[Answer]:
+    def _scrambles(self, battle: Battle, offer: Move[Any], model: Model) -> Iterator[Answer]:
         """There are no charges here, so it walks up to whoever is near. A holder stays inside."""
         area, quarry = self.aim(battle, model), _nearest(battle, model)
         if any(span(model, enemy) <= 1 for enemy in battle.enemies(model.side)):
@@ -207,6 +209,16 @@ def _verb(offer: Offer[Any]) -> str:
 
 def _is_chance(word: str) -> bool:
     return word.endswith("%") and word[:-1].isdigit()
+
+
+def _by_the_streets(battle: Battle, offer: Offer[Any], area: Area) -> Iterator[Answer]:
+    """Among buildings it takes the doors and the ladders."""
+    if isinstance(offer, Move) and not offer.course.flat:
+        model, aim = offer.mover, (*nearest_point(area, offer.mover.at), area.z)
+        if found := street_map(battle, model, offer.course.gait).way(spot_of(model), aim):
+            route = settle(battle, model, offer.course.clip(found[0], offer.allowance - 1e-3))
+            if math.dist(route[0], route[-1]) > 0.5:
+                yield offer.answer(route)
 
 
 def _steps(offer: Offer[Any], model: Model, area: Area) -> Iterator[Answer]:

@@ -29,6 +29,7 @@ def _forces(first: str, second: str) -> tuple[str, str]:
 
 _SEEDED = "layout=seeded"
 _RUINS = "benchmarks/scenarios/ruins.toml"
+_TOWN = "benchmarks/scenarios/town-mordheim.toml"
 _HOLD = "rules.hold-objective.objective=ruin", "rules.hold-objective.within=1"
 _MORDHEIM = "system=mordheim", "rules.mordheim.rounds=8"
 
@@ -39,6 +40,9 @@ TUNING = {
         Table("tainted-copse", (_SEEDED, *_forces("mercenaries", "mercenaries"))),
         Table("tainted-copse", (_SEEDED, *_forces("undead", "ratmen"))),
         Table(_RUINS, (_SEEDED, *_MORDHEIM, *_forces("mercenaries", "ratmen"), *_HOLD)),
+        Table(_TOWN),
+        Table(_TOWN, _forces("undead", "mercenaries")),
+        Table(_TOWN, _forces("ratmen", "ratmen")),
     ],
     "trench-crusade": [
         Table("cursed-relics", (_SEEDED,)),

@@ -7,5 +7,6 @@ _ROOT = _PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 SCENARIOS = _ROOT / "scenarios"
+MISSIONS = SCENARIOS / "missions"
 ROSTERS = SCENARIOS / "rosters"
 FEATURES = SCENARIOS / "features"

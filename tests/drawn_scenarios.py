@@ -276,7 +276,7 @@ def _vary_force(rng, data, side):
     """Change one entry of a roster, or now and then field that entry alone."""
     kind = _rule(data["system"]).roster
     roster = data["forces"][side]["roster"]
-    [key] = [key for key, value in roster.items() if isinstance(value, list) and key != "system"]
+    [key] = [k for k, v in roster.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
     entry = rng.choice(roster[key])
     vary(rng, kind, {key: [entry]}, rng.choice([0.1, 0.3]))
     if entry.get("count", 1) > MOST_ALIKE and rng.random() < 0.9:

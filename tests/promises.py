@@ -9,6 +9,7 @@ import dataclasses
 import inspect
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from enum import Enum
@@ -21,6 +22,7 @@ from typer.main import get_command
 
 import sim
 from sim.cli import app
+from sim.engine.books import Row
 from sim.engine.parts import KINDS
 from sim.engine.saved import TAGS, TYPES
 from sim.files import catalogue
@@ -59,12 +61,18 @@ def broken(released, now):
         if not (thing := now.get(name)):
             yield f"{name} is gone"
             continue
-        yield from (f"{name} has lost `{it}`" for it in was["has"] if it not in thing["has"])
+        lost = (it for it in was["has"] if not _still_has(thing, it))
+        yield from (f"{name} has lost `{it}`" for it in lost)
         yield from (f"{name} now needs `{it}`" for it in thing["needs"] if it not in was["needs"])
         for key, (least, most) in was["limits"].items():
             low, high = thing["limits"].get(key, (None, None))
             if _or(low, -math.inf) > _or(least, -math.inf) or _or(high) < _or(most):
                 yield f"{name} has narrowed `{key}`"
+
+
+def _still_has(thing, fact):
+    """A field that takes any text still takes each name that it took."""
+    return fact in thing["has"] or re.sub(r"'[^']*'$", "str", fact) in thing["has"]
 
 
 def _not_migrated(tag, was, now):
@@ -230,6 +238,9 @@ def _atoms(hint):
         return [(word, *atom) for each in inner if each is not ... for atom in _atoms(each)]
     if origin is Literal or (isinstance(hint, type) and issubclass(hint, Enum)):
         return [(repr(plain(each)),) for each in arguments or hint]
+    if isinstance(hint, type) and issubclass(hint, Row):
+        names = [name for row in hint.book().values() for name in (row.name, *row.also)]
+        return [*((repr(name),) for name in names), (hint,)]
     if dataclasses.is_dataclass(hint):
         return [(hint,)]
     return [("none" if hint is NoneType else hint.__name__,)]

@@ -67,3 +67,15 @@ def rolled(battle, step, *dice):
 
 def log(battle):
     return " ".join(event.text for event in battle.events if not event.quiet)
+
+
+def step_once(battle, step, *dice, answers=()):
+    """Run one step only, with exactly these dice. Gives each roll's label, dice and need."""
+    start, game = len(battle.events), running(battle, step)
+    with rolling(game, *dice):
+        game.step()
+        for answer in answers:
+            game.answer(Answer(answer) if isinstance(answer, str) else answer)
+    assert not game.pending, game.pending.prompt
+    rolls = (roll for event in battle.events[start:] for roll in event.dice)
+    return [(roll.label, len(roll.values), roll.need) for roll in rolls if roll.values]

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from unittest import mock
@@ -17,7 +17,9 @@ import shapely
 from shapely import affinity
 
 from sim.cli import main
+from sim.engine.battle import Step
 from sim.engine.game import Game
+from sim.engine.offers import Answer
 from sim.files.reports import table_json
 from sim.files.scenarios import read_scenario
 from sim.files.values import tidy_keys
@@ -34,6 +36,27 @@ def piece(id, kind, shape, **more):
     """Terrain, from a list of corners or from [west, south, east, north]."""
     outline = shape if isinstance(shape[0], list | tuple) else rectangle(*shape)
     return {"id": id, "kind": kind, "outline": [list(corner) for corner in outline], **more}
+
+
+def block(id, box, height):
+    """A building that is only a solid, with a top to stand on."""
+    part = {"outline": rectangle(*box), "top": height, "types": ["obstacle", "platform"]}
+    return {"id": id, "kind": "building", "parts": [part]}
+
+
+def way(offer, model, *spots):
+    """The answer that goes by some spots, each with its height."""
+    return Answer(offer, model, tuple(s[:2] for s in spots), heights=tuple(s[2] for s in spots))
+
+
+@dataclass(frozen=True)
+class Doing(Step):
+    """Awaits whatever a function of the battle gives."""
+
+    deed: object
+
+    async def run(self, battle):
+        await self.deed(battle)
 
 
 def scenario_of(**data):

@@ -3,27 +3,32 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import pytest
+import shapely
 
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer
 from sim.engine.parts import Terrain
 from sim.engine.queries.chances import Consequences, Exchanges, Threats
 from sim.engine.queries.display import Debrief, Notes, Standing, Zones
+from sim.engine.queries.rulings import Garrisons
 from sim.engine.study import is_study
+from sim.engine.table.heights import entered
 from sim.engine.table.legality import faults
 from sim.files import catalogue
 from sim.files.opening import open_game
 from sim.files.saves import open_save, write_save
 from sim.files.scenarios import load_scenario
-from sim.home import SCENARIOS
+from sim.home import MISSIONS, SCENARIOS
 from sim.players.computer import computer, give, play_out, take_decision
 from tests.soaking import MOVERS, on_moving_ground, soak, soak_terrain
-from tests.tables import ROOT, assert_apart, facts
+from tests.tables import ROOT, assert_apart, facts, rectangle
 
 GAMES = [name for name in catalogue.bundled(SCENARIOS) if not is_study(load_scenario(name))]
+TOWNS = {path.stem: str(path) for path in sorted(ROOT.glob("benchmarks/scenarios/town*.toml"))}
 MATCHES = [(1, ("random", "random")), (2, ("quick", "random")), (3, ("quick", "quick"))]
 
 
@@ -57,6 +62,20 @@ def check_looking_changes_nothing(game, rng):
     assert facts(battle) == before
 
 
+def check_footing(battle):
+    """By Shapely alone: inside no wall, and on a floor or else on something that can be climbed."""
+    within = {id: each.building for each in battle.gather(Garrisons()) for id in each.models}
+    for model in battle.on_table():
+        pieces = [battle.terrain[within[model.id]]] if model.id in within else entered(battle)
+        parts = [part for piece in pieces for part in piece.built if not part.low]
+        centre, radius = shapely.Point(model.at), model.footprint.half_width
+        gaps = [(part, part.outline.polygon.distance(centre)) for part in parts]
+        assert not [part for part, gap in gaps if part.stops(model.z) and gap < radius - 1e-3]
+        floors = [part for part, gap in gaps if part.platform and part.top == model.z and not gap]
+        may_cling = battle.scenario.system.id == "warcry"
+        assert not model.z or floors or may_cling, f"{model.name} stands on nothing"
+
+
 def check_fork(game, player):
     before = facts(game.battle)
     twin = game.fork(game.pending.side, 99)
@@ -87,9 +106,13 @@ def reopened(game, path):
     return opened
 
 
-@pytest.mark.parametrize(("seed", "players"), MATCHES)
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(
+    ("name", "seed", "players"),
+    [(name, *match) for name in (*GAMES, *TOWNS) for match in MATCHES]
+    + [(name, *MATCHES[1]) for name in catalogue.bundled(MISSIONS)],
+)
 def test_a_whole_game(name, seed, players, tmp_path):
+    name = TOWNS.get(name, name)
     game, rng, decisions = open_game(name, seed).game, Random(seed), 0
     while not game.over:
         if not game.pending:
@@ -100,6 +123,7 @@ def test_a_whole_game(name, seed, players, tmp_path):
         assert not [cause for _, cause in faults(game.battle)]
         if decisions % 9 == 0:
             assert_apart(game.battle)
+            check_footing(game.battle)
             check_refusal(game)
             check_looking_changes_nothing(game, rng)
             check_fork(game, player)
@@ -126,6 +150,19 @@ def test_a_game_on_moving_ground(name):
         if change.before.pose != change.after.pose
     }
     assert len(moved) >= 4
+
+
+@pytest.mark.parametrize("name", TOWNS)
+def test_woods_move_beside_buildings(name, tmp_path):
+    woods = [
+        f'[[terrain]]\nkind = "forest"\noutline = {rectangle(x, 11, x + 2.8, 14)}\n'
+        for x in (12.6, 22.6, 32.6)
+    ]
+    path = tmp_path / "wooded.toml"
+    path.write_text("\n".join((Path(TOWNS[name]).read_text(encoding="utf-8"), *woods)))
+    battle = soak(load_scenario(path, ["rules.living-forest={}"]), 1)
+    check_footing(battle)
+    assert any(piece.at != battle.terrain[piece.id].at for piece in battle.scenario.terrain)
 
 
 @pytest.mark.parametrize(("name", "least"), [("living-forest", 200), ("shifting-paths", 10)])

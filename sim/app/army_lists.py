@@ -15,10 +15,11 @@ CARD_WIDTH = 290
 
 
 def entries(battle: Battle, side: int) -> list[list[Model]]:
-    """A force's models, with those that are alike together."""
+    """A force's models, with those that are alike together. A champion goes with his unit."""
     found: dict[object, list[Model]] = {}
     for model in battle.force(side):
-        found.setdefault((unnumbered(model.name)[0], model.profile), []).append(model)
+        entry = unnumbered(model.name)[0], model.unit or model.profile
+        found.setdefault(entry, []).append(model)
     return list(found.values())
 
 
@@ -31,14 +32,16 @@ class ArmyLists:
 
     def _line(self, models: list[Model]) -> tuple[Model, str, str, str]:
         """A model of an entry, and the entry's name, weapons and cost."""
-        system, first = self.battle.scenario.system, models[0]
+        system = self.battle.scenario.system
+        first = models[0]
         name = f"{len(models)} × {unnumbered(first.name)[0]}" if models[1:] else first.name
         weapons = ", ".join(line.name for line in system.card(self.battle, first).weapons)
         return first, name, weapons.lower(), str(system.cost(models) or "")
 
     def draw(self, ui: Ui, rect: Rect, above: Rect) -> None:
         """The card lies at the foot of `above`, and stays while the pointer goes to it."""
-        before, self.shown = self.shown, None
+        before = self.shown
+        self.shown = None
         cells = Column(ui, rect.x, rect.y, rect.w).cells(len(self._lists), 0, 12)
         for side, cell in enumerate(cells):
             self._draw_list(ui, side, Rect(cell.x, cell.y, cell.w, rect.h))

@@ -42,7 +42,10 @@ def face_of(battle: Battle, piece: Model | Marker | Terrain) -> Face:
         for condition in battle.gather(Conditions())
         if condition.on_terrain == isinstance(piece, Terrain) and piece.has(condition.mark)
     ]
-    return Face(battle, piece, card, ", ".join(states), battle.gather(Notes(piece)))
+    notes = battle.gather(Notes(piece))
+    if isinstance(piece, Model) and piece.reminders:
+        notes.append(f"Not played: {'; '.join(piece.reminders)}")
+    return Face(battle, piece, card, ", ".join(states), notes)
 
 
 def _unplaced(card: Card) -> Card:
@@ -64,7 +67,8 @@ def draw_card(face: Face, column: Column) -> None:
 
 
 def _draw_head(face: Face, column: Column) -> None:
-    ui, top = column.ui, column.y
+    ui = column.ui
+    top = column.y
     size = ui.px(PORTRAIT) if isinstance(face.piece, Model) else 0
     indent = size + ui.px(8) * bool(size)
     beside = Column(ui, column.x + indent, top, column.w - indent, column.inked)

@@ -72,7 +72,8 @@ class DicePad:
     def __init__(
         self, asked: Callable[[], Decision[Any] | None], answer: Callable[[Answer], object]
     ):
-        self._asked, self._answer = asked, answer
+        self._asked = asked
+        self._answer = answer
         self._field = Field(longest=80, focused=True)
         self.problem = ""
         self.aim: float | None = None
@@ -83,7 +84,8 @@ class DicePad:
         return die_asked(self._asked())
 
     def give(self, *values: float) -> None:
-        self.problem, self.aim = "", None
+        self.problem = ""
+        self.aim = None
         self._field.set("")
         for value in values:
             if die := self.die:
@@ -111,14 +113,17 @@ class DicePad:
         return True
 
     def draw(self, column: Column) -> None:
-        decision, die, ui = self._asked(), self.die, column.ui
+        decision = self._asked()
+        die = self.die
+        ui = column.ui
         if not decision or not die:
             return
         column.text(decision.prompt, 17, bold=True)
         column.take(6)
         hint = "Type it, then Enter" if die.left == 1 else "Type one or all, then Enter"
         if die.face == "scatter":
-            hint, row = "An hour, as 2 or 2:30, then Enter", column.take(150)
+            hint = "An hour, as 2 or 2:30, then Enter"
+            row = column.take(150)
             if column.inked:
                 self._draw_clock(ui, row)
         elif die.face == "pick":
@@ -151,7 +156,8 @@ class DicePad:
             column.take(4)
 
     def _draw_clock(self, ui: Ui, row: Rect) -> None:
-        (x, y), radius = row.center, row.h / 2
+        x, y = row.center
+        radius = row.h / 2
 
         def aim(pixel: Point) -> None:
             near = math.dist(pixel, (x, y)) < radius * 0.15

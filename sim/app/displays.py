@@ -15,7 +15,8 @@ def window_filling(number: int, title: str) -> pygame.Window:
     """It is made on its display, as not every desktop lets a window be moved to another."""
     if not 0 <= number < len(displays()):
         raise BadInput(f"there is no display {number}. Use {listed(displays(), 'or')}.")
-    size, middle = pygame.display.get_desktop_sizes()[number], pygame.WINDOWPOS_CENTERED | number
+    size = pygame.display.get_desktop_sizes()[number]
+    middle = pygame.WINDOWPOS_CENTERED | number
     return pygame.Window(
         title, size, (middle, middle), fullscreen_desktop=True, resizable=True, allow_high_dpi=True
     )

@@ -4,21 +4,18 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pygame import Rect
 
 from sim.app.file_list import FileList
-from sim.app.screen import Dialog, Message
+from sim.app.screen import Dialog, Host, Message
 from sim.app.ui import Action, Column, Style
 from sim.engine.battle import Battle
 from sim.files.writing import Held, file_stem
 from sim.render import theme
 from sim.render.export import FRAMES_A_SECOND, check_export, export
 from sim.render.film import Film, events_of, turn_starts
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 KINDS = {".png": "Picture", ".gif": "GIF", ".mp4": "MP4", ".html": "Battle report"}
 SIZES = (800, 450), (1280, 720), (1920, 1080), (3840, 2160)
@@ -31,13 +28,18 @@ class Export(Dialog):
     title = "Export"
     width = 620
 
-    def __init__(self, window: "Window", battle: Battle, cursor: int, moment: float = 1) -> None:
+    def __init__(self, window: Host, battle: Battle, cursor: int, moment: float = 1) -> None:
         """The window shows `cursor` events, the last of them as far as `moment`."""
         super().__init__(window)
-        self._battle, self._cursor, self._moment = battle.copy(), cursor, moment
+        self._battle = battle.copy()
+        self._cursor = cursor
+        self._moment = moment
         starts = turn_starts(battle)
-        self._turns, self._now = max(starts), max(t for t, at in starts.items() if at < cursor)
-        self.suffix, self.size, self.speed = ".png", SIZES[1], 1.0
+        self._turns = max(starts)
+        self._now = max(t for t, at in starts.items() if at < cursor)
+        self.suffix = ".png"
+        self.size = SIZES[1]
+        self.speed = 1.0
         self.span = 0, self._turns
 
     def buttons(self) -> Sequence[tuple[str, Action | None]]:
@@ -97,9 +99,10 @@ class Export(Dialog):
 class Progress(Dialog):
     title = "Exporting"
 
-    def __init__(self, window: "Window", film: Film, path: Path, moment: float | None) -> None:
+    def __init__(self, window: Host, film: Film, path: Path, moment: float | None) -> None:
         super().__init__(window)
-        self._path, self._work = path, export(film, path, moment)
+        self._path = path
+        self._work = export(film, path, moment)
         self._done = next(self._work)
 
     def buttons(self) -> Sequence[tuple[str, Action | None]]:

@@ -21,7 +21,8 @@ class Field:
     focused: bool = False
 
     def __post_init__(self) -> None:
-        self._caret, self._selected = len(self.text), True
+        self._caret = len(self.text)
+        self._selected = True
 
     def set(self, text: str) -> None:
         self.text = text
@@ -42,7 +43,8 @@ class Field:
             Key.END: len(self.text),
         }
         if key in moves:
-            self._caret, self._selected = min(len(self.text), max(0, moves[key])), False
+            self._caret = min(len(self.text), max(0, moves[key]))
+            self._selected = False
         elif key == Key.BACKSPACE:
             self._replace(max(0, caret - 1), caret, "")
         elif key == Key.DELETE:
@@ -53,9 +55,11 @@ class Field:
 
     def _replace(self, start: int, end: int, typed: str) -> None:
         if self._selected:
-            start, end = 0, len(self.text)
+            start = 0
+            end = len(self.text)
         self.text = (self.text[:start] + typed + self.text[end:])[: self.longest]
-        self._caret, self._selected = min(len(self.text), start + len(typed)), False
+        self._caret = min(len(self.text), start + len(typed))
+        self._selected = False
 
     def draw(self, ui: Ui, rect: Rect, name: str, placeholder: str = "") -> None:
         def focus() -> None:
@@ -63,7 +67,8 @@ class Field:
 
         ui.hit(Hit(rect, name, focus))
         ui.box(rect, theme.BACKDROP, 6, theme.MUTED if self.focused else theme.RULE)
-        inner, outer = rect.inflate(-ui.px(20), -ui.px(4)), ui.surface.get_clip()
+        inner = rect.inflate(-ui.px(20), -ui.px(4))
+        outer = ui.surface.get_clip()
         caret = ui.width(self.text[: self._caret], 15)
         left = inner.x - max(0, caret + 2 - inner.w)
         ui.surface.set_clip(outer.clip(inner))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -20,14 +19,11 @@ from sim.app.folders import (
     readable,
 )
 from sim.app.replacing import check_replaceable
-from sim.app.screen import Dialog, Question
+from sim.app.screen import Dialog, Host, Question
 from sim.app.ui import Action, Column, Ui
 from sim.files.claims import unused_name
 from sim.files.writing import user_folder
 from sim.render import theme
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 MOST_LISTED = 300
 
@@ -42,14 +38,16 @@ class FileList(Dialog):
 
     def __init__(
         self,
-        window: "Window",
+        window: Host,
         title: str,
         then: Callable[[Path], object],
         name: str = "",
         own: Path | None = None,
     ) -> None:
         super().__init__(window)
-        self.title, self._then, self._suffix = title, then, Path(name).suffix
+        self.title = title
+        self._then = then
+        self._suffix = Path(name).suffix
         self._own = own
         self._name = Field(name, longest=1000, focused=True)
         last = own.parent if own else window.preferences.folder

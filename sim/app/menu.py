@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
@@ -15,7 +14,7 @@ from sim.app.folders import date_of, readable
 from sim.app.keyboard import Key, meaning
 from sim.app.own_scenarios import Entry, own_entry, own_files
 from sim.app.playtest import open_playtest
-from sim.app.screen import Dialog, Question, Screen
+from sim.app.screen import Dialog, Host, Question, Screen
 from sim.app.set_up import SetUp
 from sim.app.show.screen import Show
 from sim.app.table.autosave import (
@@ -35,13 +34,10 @@ from sim.files import catalogue
 from sim.files.opening import new_seed
 from sim.files.scenarios import load_scenario
 from sim.files.writing import user_folder
-from sim.home import SCENARIOS
+from sim.home import MISSIONS, SCENARIOS
 from sim.players.computer import HUMAN
 from sim.render import theme
 from sim.render.picture import table_picture
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 COLUMNS = 5
 MOST_CARDS = 30
@@ -63,6 +59,12 @@ def _entries() -> list[Entry]:
 
     ids = sorted(catalogue.bundled(SCENARIOS), reverse=True)
     return sorted((Entry(id, load_scenario(id)) for id in ids), key=rank)
+
+
+@cache
+def _missions() -> list[Entry]:
+    entries = (Entry(id, load_scenario(id)) for id in catalogue.bundled(MISSIONS))
+    return sorted(entries, key=lambda entry: entry.scenario.system.title)
 
 
 @lru_cache(maxsize=MOST_CARDS)
@@ -88,12 +90,14 @@ def _subtitle(scenario: Scenario) -> str:
 
 
 class Menu(Screen):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._pictured = 0
         """Pictures arrive one a frame, so that the menu opens at once."""
         self._can_continue = bool(recent_games())
         self._cards = list(_entries())
+        self._missions = False
+        """The cards are the mission templates."""
         self._remembered: list[Path] | None = None
         self._unread: list[Path] = []
         """A person's own scenarios arrive one a frame too."""
@@ -113,12 +117,21 @@ class Menu(Screen):
         window = self.window
         return [
             ("Continue", self._continue if self._can_continue else None),
+            ("Scenarios" if self._missions else "Missions", self._turn_over),
             ("Open", self._browse),
+            ("Paste a list", window.paste_list),
             ("Editor", self._edit),
             ("Show", lambda: window.show(Show(window))),
             ("Companion", self._companion),
             ("Quit", window.quit),
         ]
+
+    def _turn_over(self) -> None:
+        self._missions = not self._missions
+        self._pictured = 0
+
+    def _shown(self) -> list[Entry]:
+        return _missions() if self._missions else self._cards
 
     def _continue(self) -> None:
         games = recent_games()
@@ -175,12 +188,14 @@ class Menu(Screen):
     def handle(self, event: pygame.Event) -> None:
         if meaning(event) == Key.OPEN:
             self._browse()
+        elif meaning(event) == Key.PASTE:
+            self.window.paste_list()
         elif event.type == pygame.WINDOWFOCUSGAINED:  # Another window may have saved a game.
             self._can_continue = bool(recent_games())
 
     @property
     def resting(self) -> bool:
-        return self._pictured > len(self._cards) and not self._unread
+        return self._pictured > len(self._shown()) and not self._unread
 
     def draw(self, ui: Ui) -> None:
         page = ui.surface.get_rect().inflate(-ui.px(64), -ui.px(40))
@@ -209,11 +224,11 @@ class Menu(Screen):
         self._pictured += 1
 
     def _draw_cards(self, ui: Ui, area: Rect) -> None:
-        entries = self._cards
+        entries = self._shown()
         across = min(COLUMNS, max(2, len(entries)))
         rows = math.ceil(len(entries) / across)
         height = min(470, max(300, (area.h / ui.scale - 14 * (rows - 1)) / rows - 1))
-        with ui.scrolling("menu", area) as column:
+        with ui.scrolling("missions" if self._missions else "menu", area) as column:
             for first in range(0, len(entries), across):
                 column.take(14 if first else 0)
                 row = entries[first : first + across]
@@ -225,7 +240,8 @@ class Menu(Screen):
     def _draw_card(
         self, ui: Ui, rect: Rect, entry: Entry, row: list[Entry], pictured: bool
     ) -> None:
-        scenario, pad = entry.scenario, ui.px(14)
+        scenario = entry.scenario
+        pad = ui.px(14)
         over = ui.hit(Hit(rect, scenario.name, partial(self._choose, entry)))
         ui.box(rect, theme.CARD if over else theme.PANEL, 10, theme.MUTED if over else None)
 
@@ -269,9 +285,10 @@ class Menu(Screen):
 
 
 class RecentGames(Dialog):
-    title, width = "Continue a game", 720
+    title = "Continue a game"
+    width = 720
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._games = recent_games()
 

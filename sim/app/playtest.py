@@ -6,7 +6,6 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
@@ -17,7 +16,7 @@ from sim.app.lab import saving
 from sim.app.lab.results import Results
 from sim.app.lab.runner import Runner
 from sim.app.lab.tabs import Tab, tabs_for
-from sim.app.screen import Dialog, Message, Question
+from sim.app.screen import Dialog, Host, Message, Question
 from sim.app.table.screen import TableScreen
 from sim.app.ui import Action, Column
 from sim.app.worker import Worker
@@ -34,9 +33,6 @@ from sim.lab.played import Fixture, packed, unpacked
 from sim.lab.playtest import SURE_WITHIN, Playtest
 from sim.render import theme
 
-if TYPE_CHECKING:
-    from sim.app.window import Window
-
 MORE_GAMES = 100
 REFRESH = 0.5
 """The least seconds between one working-out of the findings and the next."""
@@ -45,7 +41,7 @@ BODY = 630
 
 
 def open_playtest(
-    window: "Window",
+    window: Host,
     scenario: Scenario,
     games: int = SURE_WITHIN,
     name: str = "",
@@ -64,7 +60,7 @@ class PlaytestDialog(Dialog):
     frames_a_second = 20  # The rest of the processor is for the games.
 
     def __init__(
-        self, window: "Window", scenario: Scenario, games: int, terms: Terms, draft: Draft
+        self, window: Host, scenario: Scenario, games: int, terms: Terms, draft: Draft
     ) -> None:
         super().__init__(window)
         self.title = f"Playtest: {scenario.name}"
@@ -209,7 +205,8 @@ class PlaytestDialog(Dialog):
         self._ask_where("sheet", "sheet.html", write)
 
     def _save_scenario(self) -> None:
-        scenario, results = self._balanced, self._tabs[-1].results
+        scenario = self._balanced
+        results = self._tabs[-1].results
         assert scenario and results
 
         def write(path: Path) -> None:
@@ -285,7 +282,8 @@ class PlaytestDialog(Dialog):
         self._until_refresh = 0
 
     def _draw_progress(self, column: Column, test: Experiment) -> None:
-        ui, track = column.ui, column.take(6)
+        ui = column.ui
+        track = column.take(6)
         if column.inked:
             ui.box(track, theme.RULE, 3)
             done = track.w if test.finished else round(track.w * test.played / test.planned)

@@ -9,7 +9,8 @@ from sim.geometry.plane import Point
 from sim.render import paint, theme
 from sim.render.pen import Pen
 
-LASTS, FADES = 5.0, 1.5
+LASTS = 5.0
+FADES = 1.5
 """Seconds for which an arrow stays, and over how many of the last it fades."""
 RESTS = 3.0
 """Seconds after which a pointer that has not moved is put away."""
@@ -26,7 +27,8 @@ class Pointing:
         """Each with the time at which it was let go."""
         self._drawing: list[Point] = []
         self._at: Point = (0, 0)
-        self._clock, self._moved = 0.0, -RESTS
+        self._clock = 0.0
+        self._moved = -RESTS
 
     def point(self, at: Point) -> None:
         self._at, self._moved = at, self._clock
@@ -56,7 +58,8 @@ class Pointing:
     def draw(self, pen: Pen) -> None:
         drawing = [([*self._drawing, self._at], self._clock)] if self._drawing else []
         for path, since in (*self.arrows, *drawing):
-            pixels, width = pen.camera.pixels(path), 4 * pen.weight
+            pixels = pen.camera.pixels(path)
+            width = 4 * pen.weight
             xs, ys = zip(*pixels, strict=True)
             area = Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
             area = area.inflate(width * 10, width * 10).clip(pen.camera.view)

@@ -6,7 +6,6 @@ from pathlib import Path
 from sim.engine.errors import BadInput
 from sim.files import kinds
 from sim.files.disk import first_bytes, read_toml
-from sim.files.importing.importer import is_army_list
 from sim.files.rosters import is_roster
 from sim.files.saves import SUFFIX
 from sim.files.values import tidy_keys
@@ -24,6 +23,8 @@ def check_replaceable(path: Path, suffix: str) -> None:
 
 
 def _kind_of(path: Path) -> str:
+    from sim.files.importing.importer import is_army_list  # It would slow the window's start.
+
     known = kinds.kind_of(first_bytes(path))
     if known is kinds.SAVE:
         return GAME

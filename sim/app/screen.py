@@ -3,17 +3,48 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import pygame
 from pygame import Rect
 
 from sim.app.keyboard import Key, meaning
+from sim.app.preferences import Preferences
 from sim.app.ui import Action, Column, Ui
 from sim.render import theme
 
 if TYPE_CHECKING:
-    from sim.app.window import Window
+    from sim.files.drafts import Draft
+
+
+class Host(Protocol):
+    """What a screen may ask of the window, which it never imports."""
+
+    ui: Ui
+    preferences: Preferences
+    native: pygame.Window
+    screen: "Screen"
+    dialogs: "list[Dialog]"
+    running: bool
+    errors: int
+
+    def show(self, screen: "Screen") -> None: ...
+
+    def tell(self, dialog: "Dialog") -> None: ...
+
+    def dismiss(self, dialog: "Dialog") -> None: ...
+
+    def quit(self) -> None: ...
+
+    # The screens that any other may lead to
+
+    def show_menu(self) -> None: ...
+
+    def edit(self, draft: "Draft") -> None: ...
+
+    def open_file(self, path: Path) -> None: ...
+
+    def paste_list(self) -> None: ...
 
 
 class Screen:
@@ -21,7 +52,7 @@ class Screen:
     returns_to: "Screen | None" = None
     """A screen that waits behind this one, as the editor does while its scenario is tried."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         self.window = window
 
     def intercept(self, event: pygame.Event) -> bool:
@@ -93,7 +124,8 @@ class Dialog(Screen):
         return measure.y
 
     def draw(self, ui: Ui) -> None:
-        whole, pad = ui.surface.get_rect(), ui.px(26)
+        whole = ui.surface.get_rect()
+        pad = ui.px(26)
         width = min(ui.px(self.width), whole.w - pad)
         height = min(self.height(ui, width - 2 * pad) + ui.px(146), whole.h - pad)
         rect = Rect(0, 0, width, height)
@@ -117,9 +149,10 @@ class Dialog(Screen):
 
 
 class Message(Dialog):
-    def __init__(self, window: "Window", title: str, *paragraphs: str) -> None:
+    def __init__(self, window: Host, title: str, *paragraphs: str) -> None:
         super().__init__(window)
-        self.title, self.paragraphs = title, paragraphs
+        self.title = title
+        self.paragraphs = paragraphs
 
     def body(self, column: Column) -> None:
         for paragraph in self.paragraphs:
@@ -131,7 +164,7 @@ class Question(Message):
     """Any answer closes it. Enter gives the last, so that one must destroy nothing."""
 
     def __init__(
-        self, window: "Window", title: str, words: str, ways: Sequence[tuple[str, Action | None]]
+        self, window: Host, title: str, words: str, ways: Sequence[tuple[str, Action | None]]
     ) -> None:
         super().__init__(window, title, words)
         self._ways = ways

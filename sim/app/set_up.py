@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import pygame
 from pygame import Rect
@@ -15,7 +15,7 @@ from sim.app.field import Field
 from sim.app.file_list import FileList
 from sim.app.keyboard import Key, meaning
 from sim.app.playtest import open_playtest
-from sim.app.screen import Screen
+from sim.app.screen import Host, Screen
 from sim.app.table.screen import TableScreen
 from sim.app.ui import Column, Ui
 from sim.engine.errors import BadInput
@@ -28,9 +28,6 @@ from sim.players.computer import COMPUTERS, HUMAN
 from sim.players.plans import plans
 from sim.render import theme
 from sim.render.picture import table_picture
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 T = TypeVar("T")
 
@@ -45,7 +42,7 @@ _STYLES = {
 
 
 class SetUp(Screen):
-    def __init__(self, window: "Window", name: str) -> None:
+    def __init__(self, window: Host, name: str) -> None:
         super().__init__(window)
         self._name = name
         self._settings: dict[str, object] = {}
@@ -59,7 +56,8 @@ class SetUp(Screen):
     def change(self, changes: Mapping[str, object]) -> None:
         """Load the scenario with more `--set` changes. A refusal leaves it as it was."""
         settings = self._settings | dict(changes)
-        self.scenario, self._settings = load_scenario(self._name, _typed(settings)), settings
+        self.scenario = load_scenario(self._name, _typed(settings))
+        self._settings = settings
 
     def _playtest(self) -> None:
         open_playtest(self.window, self.scenario, name=self._name, settings=_typed(self._settings))
@@ -79,6 +77,8 @@ class SetUp(Screen):
         key = meaning(event)
         if key == Key.ESCAPE:
             self.window.show_menu()
+        elif key == Key.PASTE:
+            self.window.paste_list()
         elif key in (Key.ENTER, Key.SPACE):
             self._start()
 
@@ -118,7 +118,8 @@ class SetUp(Screen):
             self.lists.draw(ui, below, above)
 
     def _draw_side(self, column: Column, side: int) -> None:
-        ui, force = column.ui, self.scenario.forces[side]
+        ui = column.ui
+        force = self.scenario.forces[side]
         edge = "south" if self.scenario.starts_south(side) else "north"
         column.take(14)
         row = column.take(24)
@@ -140,7 +141,8 @@ class SetUp(Screen):
 
         _choices(column, "Force", self._rosters | {"": "From a file"}, chosen, pick)
         players = {HUMAN: "Human"} | {name: capital(name) for name in COMPUTERS}
-        player, seat = self.players[side], partial(self.players.__setitem__, side)
+        player = self.players[side]
+        seat = partial(self.players.__setitem__, side)
         kind, _, plan = player.partition(":")
         _choices(column, "Player", players, kind, seat, _STYLES.get(kind, ""))
         if kind == "quick":
@@ -158,7 +160,8 @@ class SetUp(Screen):
         column.y = beside.y
 
     def _draw_table_choices(self, column: Column) -> None:
-        scenario, ui = self.scenario, column.ui
+        scenario = self.scenario
+        ui = column.ui
 
         def setter(key: str) -> Callable[[Any], None]:
             return lambda value: self.change({key: value})
@@ -182,7 +185,8 @@ class SetUp(Screen):
             heading = rule.title
             hints = get_type_hints(type(rule))
             for option in fields(rule):
-                hint, labels = hints[option.name], dict[Any, str]()
+                hint = hints[option.name]
+                labels = dict[Any, str]()
                 if hint is bool:
                     labels = {False: "Off", True: "On"}
                 elif get_origin(hint) is Literal:
@@ -190,10 +194,8 @@ class SetUp(Screen):
                         value: capital(str(value).replace("-", " ")) for value in get_args(hint)
                     }
                 if labels:
-                    name, about = (
-                        capital(option.name.replace("_", " ")),
-                        option.metadata.get("about", ""),
-                    )
+                    name = capital(option.name.replace("_", " "))
+                    about = option.metadata.get("about", "")
                     if heading:
                         column.heading(heading)
                         heading = ""
@@ -207,7 +209,8 @@ def _typed(settings: Mapping[str, object]) -> list[str]:
 
 def _labelled(column: Column, label: str) -> Column:
     """Write a label at the left, and give the room beside it."""
-    ui, indent = column.ui, column.ui.px(96)
+    ui = column.ui
+    indent = column.ui.px(96)
     column.take(5)
     ui.line(label, Rect(column.x, column.y, indent - ui.px(6), ui.px(30)), 13, theme.MUTED)
     return Column(ui, column.x + indent, column.y, column.w - indent)
@@ -221,7 +224,8 @@ def _choices(
     pick: Callable[[T], object],
     about: str = "",
 ) -> None:
-    beside, items = _labelled(column, label), list(labels.items())
+    beside = _labelled(column, label)
+    items = list(labels.items())
     across = min(4, len(items))
     for first in range(0, len(items), across):
         beside.take(4 if first else 0)

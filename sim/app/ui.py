@@ -38,6 +38,8 @@ class Hit:
     """Whatever the screen wants to know is under the pointer."""
     rapid: bool = False
     """Each of several quick clicks counts, as on a stepper. Otherwise a double click is one."""
+    lifts: bool = False
+    """Its click puts something into the hand, so dragging from it to the table does too."""
 
 
 @dataclass
@@ -72,15 +74,14 @@ class Ui:
         def fit(points: tuple[int, int]) -> float:
             return min(surface.width / points[0], surface.height / points[1])
 
-        self.surface, self.scale = (
-            surface,
-            max(0.3, min(fit(DESIGNED_FOR) * magnify, fit(TIGHTEST))),
-        )
+        self.surface = surface
+        self.scale = max(0.3, min(fit(DESIGNED_FOR) * magnify, fit(TIGHTEST)))
         self.cover()
 
     def cover(self) -> None:
         """Put everything drawn so far out of the mouse's reach."""
-        self.hits, self._wheels = [], []
+        self.hits = []
+        self._wheels = []
 
     def px(self, points: float) -> int:
         return round(points * self.scale)
@@ -101,7 +102,9 @@ class Ui:
                 self.held.drag(self.pointer)
             return True
         if event.type == pygame.MOUSEBUTTONUP and event.button == 1 and self.held:
-            hit, pressed, self.held = self.under(self.pointer), self.held, None
+            hit = self.under(self.pointer)
+            pressed = self.held
+            self.held = None
             if hit and hit.click and hit.name == pressed.name:
                 self.cover()  # What the click changes may leave the other buttons meaningless.
                 self._clicked = hit
@@ -198,22 +201,27 @@ class Ui:
 
         One that `may_lag` is left for the next frame, once. Says whether it was drawn afresh.
         """
-        rect, kept = rect.clip(self.surface.get_rect()), self._kept.get(key)
+        rect = rect.clip(self.surface.get_rect())
+        kept = self._kept.get(key)
         pointer = self.pointer if self.held or rect.collidepoint(self.pointer) else None
         stamp = stamp, pointer, self.scale, self._touches
         if not kept or kept.rect != rect:
             kept = self._kept[key] = _Kept(rect, Surface(rect.size))
         elif kept.stamp == stamp or (may_lag and kept.stamp and not pointer):
             if kept.stamp != stamp:
-                kept.stamp, kept.hits = None, []
+                kept.stamp = None
+                kept.hits = []
             self.surface.blit(kept.picture, rect)
             self.hits += kept.hits
             self._wheels += kept.wheels
             return False
-        hits, wheels = len(self.hits), len(self._wheels)
+        hits = len(self.hits)
+        wheels = len(self._wheels)
         draw(self, rect)
         kept.picture.blit(self.surface, (0, 0), rect)
-        kept.stamp, kept.hits, kept.wheels = stamp, self.hits[hits:], self._wheels[wheels:]
+        kept.stamp = stamp
+        kept.hits = self.hits[hits:]
+        kept.wheels = self._wheels[wheels:]
         return True
 
     def column(self, rect: Rect) -> "Column":
@@ -225,7 +233,8 @@ class Ui:
         scroll = self._scrolls.setdefault(key, _Scroll())
         spare = max(0, scroll.height - rect.h)
         scroll.offset = min(spare, max(0, scroll.offset))
-        outer, top = self.surface.get_clip(), rect.y - round(scroll.offset)
+        outer = self.surface.get_clip()
+        top = rect.y - round(scroll.offset)
         self.surface.set_clip(outer.clip(rect))
         column = Column(self, rect.x, top, rect.w)
         try:
@@ -235,7 +244,8 @@ class Ui:
         scroll.height = column.y - top
         spare = max(0, scroll.height - rect.h)
         if scroll.offset > spare:  # It has shrunk, so a kept picture of it must not last.
-            scroll.offset, self._touches = spare, self._touches + 1
+            scroll.offset = spare
+            self._touches = self._touches + 1
         if spare:
             self._wheels.append((rect, scroll))
             self._bar(key, Rect(rect.right + self.px(1), rect.y, self.px(9), rect.h), scroll, spare)
@@ -273,7 +283,8 @@ class Column:
     def text(
         self, words: str, size: float = 14, colour: Colour = theme.TEXT, bold: bool = False
     ) -> None:
-        points, clip = max(1, self.ui.px(size)), self.ui.surface.get_clip()
+        points = max(1, self.ui.px(size))
+        clip = self.ui.surface.get_clip()
         for line in wrap(words, points, max(1, self.w), bold):
             if self.inked and clip.top - 2 * points < self.y < clip.bottom:
                 self.ui.surface.blit(lettering(line, points, colour, bold), (self.x, self.y))
@@ -286,7 +297,8 @@ class Column:
 
     def cells(self, count: int, points: float, gap: float = 5) -> list[Rect]:
         """A row cut into equal parts."""
-        row, space = self.take(points), self.ui.px(gap)
+        row = self.take(points)
+        space = self.ui.px(gap)
         step = (row.w + space) / count
         return [
             Rect(row.x + round(n * step), row.y, round(step) - space, row.h) for n in range(count)
@@ -300,7 +312,8 @@ class Column:
         least: float = 0,
     ) -> Rect:
         """A box that is as tall as what `fill` puts in it."""
-        ui, pad = self.ui, self.ui.px(12)
+        ui = self.ui
+        pad = self.ui.px(12)
         x, y, w = (
             self.x + pad + ui.px(3) * bool(stripe),
             self.y + ui.px(8),
@@ -326,6 +339,7 @@ class Column:
         hover: object = None,
         rapid: bool = False,
         size: float = 14,
+        lifts: bool = False,
     ) -> None:
         """A wide button with a note at its right, or under it where both do not fit."""
         ui = self.ui
@@ -344,7 +358,8 @@ class Column:
         fill(measure)
         rect = Rect(self.x, self.y, self.w, measure.y + ui.px(6) - self.y)
         if self.inked:
-            over = ui.hit(Hit(rect, label, click, hover=hover, rapid=rapid)) and click is not None
+            hit = Hit(rect, label, click, hover=hover, rapid=rapid, lifts=lifts)
+            over = ui.hit(hit) and click is not None
             ui.box(rect, theme.HOVER if over else theme.CARD, 6, theme.MUTED if on else None)
             fill(Column(ui, measure.x, self.y + ui.px(5), inner))
         self.y = rect.bottom + ui.px(size - 9)

@@ -23,6 +23,7 @@ from sim.app.ui import Action, Ui
 from sim.engine.errors import BadInput, Refused
 from sim.home import ASSETS
 from sim.render import theme
+from sim.render.fonts import unpack_fonts
 
 if TYPE_CHECKING:
     from sim.files.drafts import Draft
@@ -48,6 +49,7 @@ class Window:
         if pygame.display.get_driver() == "x11":
             # X11 shows a plain surface at once; SDL would remake the window to go through OpenGL.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        unpack_fonts()
         self.native = (
             pygame.Window("Birnam", size or _first_size(), resizable=True, allow_high_dpi=True)
             if display is None
@@ -76,7 +78,8 @@ class Window:
             self.show_menu()
             self.dialogs = dialogs or self.dialogs
         gc.freeze()  # Sweeping all that has been imported would cost three frames each time.
-        clock, rested = pygame.time.Clock(), 0
+        clock = pygame.time.Clock()
+        rested = 0
         keyboard = Keyboard()
         try:
             while self.running:
@@ -155,7 +158,8 @@ class Window:
     def _put_up(self, screen: Screen) -> None:
         self._let_go()
         self.screen.leave()
-        self.screen, self.dialogs = screen, []
+        self.screen = screen
+        self.dialogs = []
         self.ui.cover()
 
     def _put_up_menu(self) -> None:
@@ -191,14 +195,14 @@ class Window:
         from sim.app.imported import ImportedList, kept_table
         from sim.app.set_up import SetUp
         from sim.app.table.screen import TableScreen
-        from sim.files.importing.importer import is_army_list
-        from sim.files.importing.stat_table import is_stat_table
+        from sim.files.importing.importer import import_list, is_army_list
+        from sim.files.importing.supplied import is_stat_table
         from sim.files.saves import is_save, open_save
 
         if is_stat_table(path):
             self.tell(kept_table(self, path))
         elif is_army_list(path):
-            self.tell(ImportedList(self, path))
+            self.tell(ImportedList(self, import_list(path)))
         elif is_save(path):
             saved = open_save(path)
             if saved.players == PLAYERS:
@@ -207,6 +211,11 @@ class Window:
                 self.show(TableScreen(self, saved.game, saved.players, path))
         else:
             self.show(SetUp(self, str(path)))
+
+    def paste_list(self) -> None:
+        from sim.app.imported import ImportedList, from_clipboard
+
+        self.tell(ImportedList(self, from_clipboard()))
 
     def _handle(self, event: pygame.Event) -> None:
         ours = getattr(event, "window", None) in (None, self.native)
@@ -232,7 +241,8 @@ class Window:
             self._uppermost.handle(event)
 
     def _draw(self) -> None:
-        surface, ui = self.native.get_surface(), self.ui
+        surface = self.native.get_surface()
+        ui = self.ui
         surface.set_clip(None)
         ui.begin(surface, self.preferences.magnify)
         if not self.dialogs:
@@ -269,7 +279,9 @@ class Window:
         print(*said, sep="\n", file=sys.stderr)
         if isinstance(self.screen, Menu) and self.errors > 20:
             self.running = False  # The menu itself is broken, so there is nowhere to fall back to.
-        self.screen, self.dialogs, self._behind = Menu(self), [], None
+        self.screen = Menu(self)
+        self.dialogs = []
+        self._behind = None
         self.tell(Message(self, "Something went wrong", *said))
 
 

@@ -34,7 +34,8 @@ class Worker:
                     pipe.send((job, arguments))
                     answer, error = pipe.recv()
                 except Exception as trouble:
-                    answer, error = None, f"The worker process stopped. {trouble}"
+                    answer = None
+                    error = f"The worker process stopped. {trouble}"
                     if self._line is line:
                         self.stop()
             future.set_exception(RuntimeError(error)) if error else future.set_result(answer)
@@ -44,7 +45,8 @@ class Worker:
 
     def stop(self) -> None:
         """At once, whatever it is doing. Another job starts it again."""
-        kill, self._line = self._kill, None
+        kill = self._kill
+        self._line = None
         kill()
 
     def _start(self) -> tuple[Any, Lock]:

@@ -1,5 +1,6 @@
 """`birnam list` and `birnam check`."""
 
+import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,18 +19,19 @@ commands = Typer()
 
 @commands.command("list")
 def list_bundled(json: flags.Json = False) -> None:
-    """List the bundled scenarios, rosters, features, rules and plans."""
+    """List the bundled scenarios, missions, rosters, features, rules and plans."""
     from dataclasses import fields
 
     from sim.files import catalogue, rosters
     from sim.files.disk import read_toml
-    from sim.home import FEATURES, ROSTERS, SCENARIOS
+    from sim.home import FEATURES, MISSIONS, ROSTERS, SCENARIOS
     from sim.players.plans import plans
 
     found: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for id, path in catalogue.bundled(SCENARIOS).items():
-        data = read_toml(path)
-        found["scenarios"].append({"id": id, "name": data["name"], "system": data.get("system")})
+    for title, folder in (("scenarios", SCENARIOS), ("missions", MISSIONS)):
+        for id, path in catalogue.bundled(folder).items():
+            data = read_toml(path)
+            found[title].append({"id": id, "name": data["name"], "system": data.get("system")})
     for id, path in catalogue.bundled(ROSTERS).items():
         data = rosters.read_roster(path)
         systems = [system.id for system in rosters.systems_of(data)]
@@ -69,7 +71,9 @@ def check(
     from sim.files.scenarios import load_scenario
     from sim.files.values import slug
     from sim.home import FEATURES, ROSTERS
+    from sim.lab.reaching import out_of_reach
 
+    warnings: list[str] = []
     bundled = catalogue.bundled(ROSTERS) | catalogue.bundled(FEATURES)
     path = Path(file) if Path(file).is_file() else bundled.get(slug(file))
     if path and is_save(path):
@@ -84,12 +88,16 @@ def check(
         facts = {"kind": "feature", "name": feature.name, "terrain": {feature.kind: 1}}
         facts["parts"] = len(feature.parts)
     else:
-        facts = _scenario_facts(load_scenario(file, settings or ()))
+        scenario = load_scenario(file, settings or ())
+        facts = _scenario_facts(scenario)
+        warnings = out_of_reach(scenario)
     if settings and facts["kind"] != "scenario":
         raise BadInput(f"--set: it changes a scenario, and {file} is a {facts['kind']}. Drop it.")
     if json:
-        flags.print_json(facts)
+        flags.print_json(facts | {"warnings": warnings} if warnings else facts)
         return
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     print(f"{file}: a valid {facts.pop('kind')}.")
     value: Any
     for key, value in facts.items():

@@ -59,7 +59,9 @@ def render(
     from sim.render.export import FRAMES_A_SECOND, check_export
     from sim.render.film import Film, events_of
 
-    pixels, span, sides = _read_size(size), _read_turns(turns), read_players(players, humans=False)
+    pixels = _read_size(size)
+    span = _read_turns(turns)
+    sides = read_players(players, humans=False)
     check_export(output)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that half a film is tidied away.
     suffix = output.suffix.lower()
@@ -74,14 +76,16 @@ def render(
             _play(game, sides, MOST_TURNS, math.ceil(event))
         else:
             _play(game, sides, span[1] if span else 0 if suffix == ".png" else None)
-    events, moment = range(len(game.battle.events)), None
+    events = range(len(game.battle.events))
+    moment = None
     if span:
         with blaming("--turns"):
             events = events_of(game.battle, *span)
     if event:
         if event > len(events):
             raise BadInput(f"--event: this game has {len(events)} events. Choose one of those.")
-        events, moment = range(math.ceil(event)), event % 1 or 1.0
+        events = range(math.ceil(event))
+        moment = event % 1 or 1.0
     film = Film(
         game.battle, events, pixels, fps or FRAMES_A_SECOND.get(suffix, 1), speed, projector
     )

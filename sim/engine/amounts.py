@@ -9,10 +9,17 @@ import numpy as np
 
 from sim.engine.dice import Roll
 
-MOST_DICE, MOST_SIDES, MOST_PLAIN = 10, 100, 1000
+MOST_DICE = 10
+MOST_SIDES = 100
+MOST_PLAIN = 1000
 
 Amount = Annotated[str, "amount"]
 """A number or dice, spelt as `Formula` spells it. Empty for none."""
+
+Count = Annotated[str, "count"]
+"""A whole number, or a share such as `50%`. Empty for none."""
+
+_MEAN_D66 = 38.5
 
 _DICE = re.compile(r"(\d{0,4})d(\d{1,4})([-+]\d{1,3})?")
 
@@ -45,7 +52,9 @@ class Formula:
 
     @property
     def mean(self) -> float:
-        return self.plus + (38.5 if self._tens else self.count * (self.sides + 1) / 2)
+        if self._tens:
+            return self.plus + _MEAN_D66
+        return self.plus + self.count * (self.sides + 1) / 2
 
     async def roll(self, label: str) -> float:
         if self._tens:
@@ -58,7 +67,8 @@ def formula(typed: str) -> Formula:
     """Raises ValueError with the cause."""
     text = "".join(typed.lower().replace("−", "-").split())
     if match := _DICE.fullmatch(text):
-        count, sides = int(match[1] or 1), int(match[2])
+        count = int(match[1] or 1)
+        sides = int(match[2])
         if not (1 <= count <= MOST_DICE and 2 <= sides <= MOST_SIDES):
             raise ValueError(
                 f"{typed!r} is out of range: 1 to {MOST_DICE} dice, of 2 to {MOST_SIDES} sides."

@@ -20,6 +20,7 @@ P = TypeVar("P", bound=Part)
 
 _RECENT = 500
 """A piece as it stood more than this many events ago keeps only its pose, to save memory."""
+_MOST_REMEMBERED = 20_000
 _UNKNOWN = object()
 _NO_MODIFIERS = Tally()
 
@@ -27,6 +28,11 @@ _NO_MODIFIERS = Tally()
 @lru_cache(maxsize=1024)
 def _blank(kind: type[Part], id: str) -> Part:
     return kind(id=id)
+
+
+def _distinct(ids: Iterable[str]) -> tuple[str, ...]:
+    """Each once, in order, and without the empty ones."""
+    return tuple(dict.fromkeys(filter(None, ids)))
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Step:
 
 
 @dataclass
-class _Muster:
+class _SideModels:
     """One side's models, and what has been worked out from them alone."""
 
     force: list[Model]
@@ -63,9 +69,11 @@ class Battle:
         self.why = ""
         """A computer player's reason, waiting for the event that its choice leads to."""
         self._order: dict[str, int] = {}
-        self._memo: dict[Hashable, Any] = {}
-        self._present: dict[Hashable, Any] = {}
-        self._sides: dict[int | None, _Muster] = {}
+        # The caches, each of which is replaced when what it depends on changes.
+        self._terrain_cache: dict[Hashable, Any] = {}
+        self._parts_cache: dict[Hashable, Any] = {}
+        self._sides: dict[int | None, _SideModels] = {}
+        # What the running step has gathered: steps to follow it, and the makings of its next event.
         self._next: list[Step] = []
         self._rolled: list[Rolled] = []
         self._rules: list[str] = []
@@ -91,21 +99,22 @@ class Battle:
 
     def side(self, side: int | None) -> list[Model]:
         """A side's models on the table."""
-        return self._muster(side).on_table.copy()
+        return self._models_of(side).on_table.copy()
 
     def enemies(self, side: int | None) -> list[Model]:
+        """Those on the table. Wild creatures, whose side is None, are enemies of both players."""
         first, second = (0, 1) if side is None else (1 - side, None)
-        return self._muster(first).on_table + self._muster(second).on_table
+        return self._models_of(first).on_table + self._models_of(second).on_table
 
     def force(self, side: int | None) -> list[Model]:
         """All of a side's models, wherever they are."""
-        return self._muster(side).force.copy()
+        return self._models_of(side).force.copy()
 
-    def _muster(self, side: int | None) -> _Muster:
+    def _models_of(self, side: int | None) -> _SideModels:
         if (known := self._sides.get(side)) is None:
             force = [model for model in self.models.values() if model.side == side]
             on_table = [model for model in force if model.where == ON_TABLE]
-            known = self._sides[side] = _Muster(force, on_table, {})
+            known = self._sides[side] = _SideModels(force, on_table, {})
         return known
 
     def units(self) -> list[list[Model]]:
@@ -116,29 +125,31 @@ class Battle:
         return list(units.values())
 
     def pieces(self, *kinds: str) -> list[Terrain]:
-        if (found := self._memo.get(kinds)) is None:
-            found = self._memo[kinds] = [p for p in self.terrain.values() if p.kind in kinds]
+        if (found := self._terrain_cache.get(kinds)) is None:
+            found = self._terrain_cache[kinds] = [
+                p for p in self.terrain.values() if p.kind in kinds
+            ]
         return list(found)
 
     def pieces_near(self, at: Point, distance: float) -> list[Terrain]:
         """The terrain that may lie within a distance of a point. It leaves out none that does."""
-        if (circles := self._memo.get("circles")) is None:
+        if (circles := self._terrain_cache.get("circles")) is None:
             circles = [(p.shape.centroid, p.shape.radius + EPS, p) for p in self.terrain.values()]
-            self._memo["circles"] = circles
+            self._terrain_cache["circles"] = circles
         return [piece for centre, radius, piece in circles if dist(at, centre) - radius <= distance]
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Cache what depends only on `key` and the terrain, until the terrain changes."""
-        if (known := self._memo.get(key, _UNKNOWN)) is _UNKNOWN:
-            if len(self._memo) > 20_000:
-                self._memo.clear()
-            known = self._memo[key] = work()
+        if (known := self._terrain_cache.get(key, _UNKNOWN)) is _UNKNOWN:
+            if len(self._terrain_cache) > _MOST_REMEMBERED:
+                self._terrain_cache.clear()
+            known = self._terrain_cache[key] = work()
         return known  # type: ignore[no-any-return]
 
     def for_now(self, key: Hashable, work: Callable[[], T]) -> T:
         """Cache what depends only on `key` and the battle's parts, until any part changes."""
-        if (known := self._present.get(key, _UNKNOWN)) is _UNKNOWN:
-            known = self._present[key] = work()
+        if (known := self._parts_cache.get(key, _UNKNOWN)) is _UNKNOWN:
+            known = self._parts_cache[key] = work()
         return known  # type: ignore[no-any-return]
 
     def about(self, model: Model, topic: Hashable, work: Callable[[], T]) -> T:
@@ -149,7 +160,8 @@ class Battle:
 
     def of_side(self, side: int | None, key: Hashable, work: Callable[[], T]) -> T:
         """Cache what depends only on `key` and a side's models, until one of those changes."""
-        if (known := (cache := self._muster(side).cache).get(key, _UNKNOWN)) is _UNKNOWN:
+        cache = self._models_of(side).cache
+        if (known := cache.get(key, _UNKNOWN)) is _UNKNOWN:
             known = cache[key] = work()
         return known  # type: ignore[no-any-return]
 
@@ -191,7 +203,8 @@ class Battle:
         """Replace parts with these, and log it with the dice and reasons since the last event."""
         changes = []
         for part in parts:
-            if (before := self._find(part)) is not part and before != part:
+            before = self._find(part)
+            if before is not part and before != part:
                 changes.append(Change(before, part))
                 self._put(before, part)
         for part in removed:
@@ -202,12 +215,10 @@ class Battle:
                 if isinstance(change.before, Piece):
                     change.before.forget_shapes()
         if quiet:
-            rules = dict.fromkeys(filter(None, rules))
-            self.events.append(
-                Event(kind, text, tuple(changes), (), tuple(rules), side, quiet=True)
-            )
+            named = _distinct(rules)
+            self.events.append(Event(kind, text, tuple(changes), (), named, side, quiet=True))
             return
-        named = tuple(dict.fromkeys(filter(None, (*rules, *self._rules))))
+        named = _distinct((*rules, *self._rules))
         event = Event(
             kind,
             text,
@@ -223,7 +234,10 @@ class Battle:
             key=key,
         )
         self.events.append(event)
-        self._rolled, self._rules, self._because, self.why = [], [], [], ""
+        self._rolled = []
+        self._rules = []
+        self._because = []
+        self.why = ""
 
     def explain(self, sentence: str) -> None:
         """Give a reason for the next event that this step logs."""
@@ -258,13 +272,15 @@ class Battle:
 
     def seen_by(self, side: int, seed: int = 0) -> "Battle":
         """A copy for a computer player: fresh dice, no enemy secrets, and no past."""
-        events, self.events = self.events, []
+        events = self.events
+        self.events = []  # So that they are not copied.
         twin = self.copy()
         self.events = events
         twin.dice = Dice(seed)
         for key, part in self.states.items():
             if (seen := part.as_seen_by(side)) is not part:
-                twin.states[key], twin._present = seen, {}
+                twin.states[key] = seen
+                twin._parts_cache = {}
         return twin
 
     # For the game that drives the steps
@@ -276,23 +292,27 @@ class Battle:
         self._rules += request.rules
         return request.read(values)
 
-    def finish_step(self) -> None:
+    def finish_step(self, at_once: Sequence[Step] = ()) -> None:
         if self._rolled:  # Dice that changed nothing still belong in the tally.
             labels = ", ".join(dict.fromkeys(roll.label for roll in self._rolled))
-            rules = tuple(dict.fromkeys(filter(None, self._rules)))
+            rules = _distinct(self._rules)
             text = f"Nothing comes of the roll: {labels}."
             self.events.append(Event("roll", text, (), tuple(self._rolled), rules, quiet=True))
-        self.agenda = (*self._next, *self.agenda[1:])
+        self.agenda = (*at_once, *self._next, *self.agenda[1:])
         self.drop_step()
 
     def drop_step(self) -> None:
-        self._next, self._rolled, self._rules, self._because = [], [], [], []
+        self._next = []
+        self._rolled = []
+        self._rules = []
+        self._because = []
 
     def holds(self, part: Part | None, like: Part) -> bool:
         """Whether the part with the same id as `like` is `part`, or absent if that is None."""
         return self._find(like) == part
 
-    def _shelf(self, part: Part) -> tuple[dict[Any, Any], Any]:
+    def _store_for(self, part: Part) -> tuple[dict[Any, Any], Any]:
+        """The dictionary that holds parts like this one, and its key there."""
         if isinstance(part, Model):
             return self.models, part.id
         if isinstance(part, Terrain):
@@ -302,32 +322,31 @@ class Battle:
         return self.states, (type(part), part.id)
 
     def _find(self, part: Part) -> Part | None:
-        shelf, key = self._shelf(part)
-        return shelf.get(key)
+        store, key = self._store_for(part)
+        return store.get(key)
 
     def _put(self, before: Part | None, after: Part | None) -> None:
         part = after or before
         assert part is not None
-        shelf, key = self._shelf(part)
-        self._present = {}
-        if shelf is self.terrain:
-            self._memo = {}
-        elif shelf is self.models:
+        store, key = self._store_for(part)
+        self._parts_cache = {}
+        if store is self.terrain:
+            self._terrain_cache = {}
+        elif store is self.models:
             self._sides = self._sides.copy()
             for model in (before, after):
                 if isinstance(model, Model):
                     self._sides.pop(model.side, None)
         if after is None:
-            del shelf[key]
+            del store[key]
             return
-        shelf[key] = after
-        if before is None and shelf is not self.states:
-            self._keep_file_order(shelf, after.id)
+        store[key] = after
+        if before is None and store is not self.states:
+            self._keep_file_order(store, after.id)
 
-    def _keep_file_order(self, shelf: dict[str, Part], newcomer: str) -> None:
+    def _keep_file_order(self, store: dict[str, Part], newcomer: str) -> None:
         """A piece that undo brings back takes its old place, since rules go in file order."""
         rank = self._order.setdefault(newcomer, len(self._order))
-        for id in sorted(
-            (id for id in shelf if self._order[id] > rank), key=self._order.__getitem__
-        ):
-            shelf[id] = shelf.pop(id)
+        later = [id for id in store if self._order[id] > rank]
+        for id in sorted(later, key=self._order.__getitem__):
+            store[id] = store.pop(id)

@@ -8,7 +8,7 @@ from sim.engine.dice import Rolled
 from sim.engine.events import Event
 from sim.engine.parts import CASUALTY, Clock, Model, Result, Terrain
 from sim.engine.rule import Scenario
-from sim.engine.scoring import Purse
+from sim.engine.scoring import BankedPoints
 from sim.engine.study import is_study
 
 
@@ -37,13 +37,21 @@ class Chronicle:
         self._last: Event | None = None
 
     def chapters(self, events: Sequence[Event]) -> list[Chapter]:
-        if self._read > len(events) or (self._read and events[self._read - 1] is not self._last):
-            self._chapters, self._read, self._side = [], 0, None
+        if not self._goes_on(events):
+            self._chapters = []
+            self._read = 0
+            self._side = None
         for index in range(self._read, len(events)):
             self._add(index, events[index])
         self._read = len(events)
         self._last = events[-1] if events else None
         return self._chapters
+
+    def _goes_on(self, events: Sequence[Event]) -> bool:
+        """Whether these begin with the events already read. After an undo they may not."""
+        if self._read > len(events):
+            return False
+        return not self._read or events[self._read - 1] is self._last
 
     def _add(self, index: int, event: Event) -> None:
         for change in event.changes:
@@ -74,14 +82,14 @@ def fallen(event: Event) -> list[Model]:
         change.after
         for change in event.changes
         if isinstance(change.before, Model) and isinstance(change.after, Model)
-        if change.before.where != CASUALTY == change.after.where
+        if change.before.where != CASUALTY and change.after.where == CASUALTY
     ]
 
 
 def scores_points(event: Event) -> bool:
     if event.kind == "score":
         return event.side is not None
-    return any(isinstance(change.after, Purse) for change in event.changes)
+    return any(isinstance(change.after, BankedPoints) for change in event.changes)
 
 
 def is_key(event: Event) -> bool:

@@ -21,7 +21,8 @@ class Able(Sequence[str]):
     """
 
     def __init__(self, models: Iterable[Model], test: Callable[[Model], object]) -> None:
-        self._models, self._test = {model.id: model for model in models}, test
+        self._models = {model.id: model for model in models}
+        self._test = test
         self._known: dict[object, bool] = {}
 
     def __contains__(self, id: object) -> bool:
@@ -88,6 +89,7 @@ class Decision(Request[T]):
             return self.offers
         if model not in self._menus:
             self._menus[model] = self.menu(model) if self.menu else ()
+        # One copy is kept at the start, so a menu that is a generator can be read again.
         self._menus[model], reader = tee(self._menus[model])
         return reader
 
@@ -125,7 +127,8 @@ class Decision(Request[T]):
         if not all(map(math.isfinite, numbers)):
             raise Refused("That is not a place on the table")
         if offer := self.offer(answer.offer, answer.model):
-            self._accepted[:] = [(answer, value := offer.accept(answer))]
+            value = offer.accept(answer)
+            self._accepted[:] = [(answer, value)]
             return value
         if answer.model in self.models or answer.model is None:
             for offer in self.shown(answer.model):

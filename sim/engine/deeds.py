@@ -25,5 +25,5 @@ async def award(battle: Battle, rule: Rule, side: int, points: int) -> None:
     """Points, which are added to the game's own score."""
     if not battle.result:
         text = f"{rule.title}: {battle.scenario.side_name(side)} score {count(points, 'point')}."
-        purse = paid(battle, rule.title, side, points)
-        battle.record("score", text, purse, side=side, rules=[rule.id])
+        banked = paid(battle, rule.title, side, points)
+        battle.record("score", text, banked, side=side, rules=[rule.id])

@@ -1,8 +1,9 @@
 """Dice, and the rolls that a step can await."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Container, Generator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from hashlib import blake2b
+from random import Random
 from typing import Any, Generic, Literal, TypeVar
 
 from sim.engine.errors import BadDie
@@ -10,6 +11,7 @@ from sim.engine.saved import saved
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
+Rolls = TypeVar("Rolls", bound=Container[int])
 
 Face = Literal["die", "scatter", "pick"]
 
@@ -18,6 +20,16 @@ def chance(*seeds: object) -> float:
     """A number in [0, 1) that depends only on its seeds, on every machine."""
     digest = blake2b(repr(seeds).encode(), digest_size=6).digest()
     return int.from_bytes(digest) / (1 << 48)
+
+
+def stream(*seeds: object) -> Random:
+    """Draws that depend only on these seeds, and take none of the game's dice."""
+    return Random(chance(*seeds))
+
+
+def row_for(roll: int, chart: Mapping[Rolls, T]) -> T:
+    """The row of a chart whose key holds a roll."""
+    return next(row for rolls, row in chart.items() if roll in rolls)
 
 
 @saved("dice")
@@ -86,7 +98,8 @@ class Rolled:
     """The positions of dice that did not count."""
 
     def __str__(self) -> str:
-        return " ".join(f"{value:.0f}{'°' * (self.face == 'scatter')}" for value in self.values)
+        unit = "°" if self.face == "scatter" else ""
+        return " ".join(f"{value:.0f}{unit}" for value in self.values)
 
 
 class Request(Generic[T_co]):
@@ -177,7 +190,8 @@ class Pick(Throw[T]):
     candidates: Sequence[T]
 
     def dice(self) -> tuple[Face, int, int]:
-        return "pick", len(self.candidates), int(len(self.candidates) > 1)
+        number = len(self.candidates)
+        return "pick", number, 1 if number > 1 else 0
 
     def read(self, values: tuple[float, ...]) -> T:
         return self.candidates[int(values[0]) - 1 if values else 0]
@@ -193,4 +207,4 @@ async def roll_off(label: str = "roll-off") -> int:
         first = await Roll(label, side=0, reasons=["the higher roll wins"])
         second = await Roll(label, side=1)
         if first != second:
-            return int(second > first)
+            return 0 if first > second else 1

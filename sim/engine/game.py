@@ -10,6 +10,7 @@ from sim.engine.dice import Dice, Throw
 from sim.engine.errors import Refused
 from sim.engine.history import Bookmark, History, Intent, Reply
 from sim.engine.offers import Answer
+from sim.engine.queries.rulings import Aftermath
 from sim.engine.real_dice import next_die
 from sim.engine.rule import Scenario
 from sim.engine.turns import SetUp
@@ -137,7 +138,8 @@ class Game:
         while len(past.events) > mark.events:
             past.revert()
         battle = past.seen_by(side)
-        battle.agenda, battle.dice = mark.agenda, mark.dice
+        battle.agenda = mark.agenda
+        battle.dice = mark.dice
         twin = Game(battle)
         if self.pending:
             twin._rewind(0, mark.replies, ask=True)
@@ -189,7 +191,10 @@ class Game:
         self._rewind(len(self.bookmarks) - 1, ())
 
     def _last_stop(self) -> tuple[int, int | None] | None:
-        """A bookmark, and how many of its replies to keep; None there drops a referee's step."""
+        """Where undo goes: a bookmark's index, and how many of its replies to keep.
+
+        That number is None if the bookmark is a referee's step, which is to be dropped.
+        """
         for index in range(len(self.bookmarks) - 1, -1, -1):
             mark = self.bookmarks[index]
             if stops := [n for n, reply in enumerate(mark.replies) if reply.stop]:
@@ -199,9 +204,10 @@ class Game:
         return None
 
     def _restore(self, history: History) -> None:
-        events, theirs = self.battle.events, history.events
-        shared = min(len(events), len(theirs))
-        shared = next((n for n in range(shared) if events[n] is not theirs[n]), shared)
+        events = self.battle.events
+        theirs = history.events
+        shorter = min(len(events), len(theirs))
+        shared = next((n for n in range(shorter) if events[n] is not theirs[n]), shorter)
         while len(events) > shared:
             self.battle.revert()
         for event in theirs[shared:]:
@@ -218,7 +224,9 @@ class Game:
         self.bookmarks[index:] = [replace(mark, replies=())]
         while len(self.battle.events) > mark.events:
             self.battle.revert()
-        self.battle.agenda, self.battle.dice, self.battle.why = mark.agenda, mark.dice, mark.why
+        self.battle.agenda = mark.agenda
+        self.battle.dice = mark.dice
+        self.battle.why = mark.why
         self.battle.drop_step()
         if ask:
             self.step()
@@ -242,10 +250,12 @@ class Game:
         self._futures = futures
 
     def _drive(self, value: object) -> None:
+        """Send a value into the running step, and meet its requests until one needs a player."""
         assert self._running
-        throw, self._throw, self.pending = self._throw, None, None
+        throw = self._throw
+        self._throw = self.pending = None
         if throw:
-            if isinstance(value, int | float):
+            if isinstance(value, int | float):  # A real die. None leaves the rest to the program.
                 dice = self.battle.dice
                 self.battle.dice = replace(dice, typed=(*dice.typed, value))
                 if self._asks_for(throw):
@@ -273,9 +283,12 @@ class Game:
 
     def _finish(self) -> None:
         self._running = None
-        self.battle.finish_step()
         mark = self.bookmarks[-1]
         battle = self.battle
+        at_once: Sequence[Step] = ()
+        if Aftermath in battle.scenario.hooks.by_type and len(battle.events) > mark.events:
+            at_once = battle.gather(Aftermath(battle.events[mark.events :]))
+        battle.finish_step(at_once)
         following = Bookmark(len(battle.events), battle.agenda, battle.dice, why=battle.why)
         if mark.replies or mark.stop or following.events > mark.events:
             self.bookmarks.append(following)

@@ -4,6 +4,7 @@ A goal is a fact about the rules as they stand now: who can meet it, where, when
 points. It says nothing of whether it is wise.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +12,7 @@ from typing import Literal
 from sim.engine.hooks import Query
 from sim.engine.parts import Model
 from sim.geometry.bases import Footprint
+from sim.geometry.plane import EPS
 
 When = Literal["at-once", "end-of-turn", "end-of-round", "end-of-game"]
 
@@ -22,6 +24,14 @@ class Area:
     ground: Footprint
     within: float = 0.0
     z: float = 0.0
+    any_height: bool = False
+    """It is a piece of terrain or a zone, and all of its floors count."""
+
+    def holds(self, model: Model) -> bool:
+        base = model.footprint
+        if self.any_height or model.z == self.z:
+            return base.within(self.within, self.ground)
+        return math.hypot(base.gap(self.ground), model.z - self.z) <= self.within + EPS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +45,11 @@ class Goal:
     wins: bool = False
     when: When = "end-of-game"
     first_round: int = 1
+    last_round: int | None = None
+    rewards: float = 0.0
+    """Campaign rewards each time, which do not count towards winning."""
+    stated: bool = False
+    """Its rule puts it in words itself."""
     able: frozenset[str] | None = None
     """The ids of the models that count, unless all do."""
     own_score: bool = False
@@ -58,6 +73,16 @@ class Hold(Goal):
     """Whoever takes it becomes its keeper."""
     wholly: bool = False
     """Only a base that is wholly inside counts, at any height."""
+    denies: bool = False
+    """It is the enemy's goal, which this side can only keep from them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Hold):
+    """One model there is enough: it takes up the offer with this key, or searches the place."""
+
+    offer: str = ""
+    searching: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

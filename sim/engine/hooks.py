@@ -18,8 +18,10 @@ class Moment:
 
 
 class Query(Generic[T_co]):
-    """Answers are worked out when asked and never stored. Answering changes nothing.
+    """Answering changes nothing, and an answer is never part of a battle or a save.
 
+    Whoever asks may keep the answer in one of the battle's caches. So it must depend only on the
+    query, the scenario and the battle's parts, and a provider cannot count on being asked again.
     Queries are not frozen: a game makes thousands, and a frozen one takes three times as long.
     """
 

@@ -60,3 +60,15 @@ class Displaced(Moment):
 
     models: tuple[str, ...]
     rule: str = ""
+
+
+@dataclass(frozen=True)
+class OfferGarrison(Moment):
+    """Before deployment, a side may put one Core infantry unit of at `most` so many inside.
+
+    That unit may not choose to leave in round 1. A game that has no garrisons ignores this.
+    """
+
+    side: int
+    building: str
+    most: int

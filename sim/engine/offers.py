@@ -1,8 +1,7 @@
 """The kinds of thing that a player can be offered. Each can preview an answer and judge it."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Generic, Literal, TypeVar
@@ -13,11 +12,8 @@ from sim.engine.errors import Refused
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.ranges import Range
 from sim.engine.saved import saved
-from sim.engine.words import inches, inches_over
-from sim.geometry.ground import Ground
-from sim.geometry.plane import EPS, Path, Point, along, tidy
+from sim.geometry.plane import Path, Point, tidy
 from sim.geometry.room import nearest_in, random_in
-from sim.geometry.routes import Routes
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -33,7 +29,7 @@ class Answer:
     amount: float = 0.0
     """For offers that take a number: an angle, a height, a die."""
     heights: tuple[float, ...] = ()
-    """How high each point of `path` is, in games that have height."""
+    """How high each point of `path` is, unless the model stays at its own height."""
 
 
 @dataclass(frozen=True)
@@ -113,51 +109,6 @@ class Option(Offer[T_co]):
 
 
 @dataclass
-class Move(Offer[T_co]):
-    """Drag a model along a path that costs at most `allowance`."""
-
-    mover: Model
-    allowance: float
-    ground: Ground
-    objection: Callable[[Path], str | None]
-    """Why the move may not end as it does, if it may not."""
-    then: Callable[[Path], T_co]
-    _: KW_ONLY
-    warnings: Callable[[Path], Sequence[str]] | None = None
-    extends: str | None = None
-    """The key of a shorter move. Dragging past that one's reach takes up this one."""
-
-    @cached_property
-    def routes(self) -> Routes:
-        return Routes(self.ground, self.mover.at, self.allowance)
-
-    def accept(self, answer: Answer) -> T_co:
-        if not answer.path:
-            raise Refused("A move needs somewhere to go")
-        path = (self.mover.at, *map(tidy, answer.path))
-        cost = self.ground.cost(path)
-        if math.isinf(cost):
-            raise Refused(f"The way is blocked by {self.ground.obstacle(path)}")
-        if not cost <= self.allowance + EPS:
-            over = inches_over(cost, self.allowance)
-            raise Refused(f"{over} is beyond this model's {inches(self.allowance, 2)}")
-        if objection := self.objection(path):
-            raise Refused(objection)
-        return self.then(path)
-
-    def describe(self, answer: Answer) -> Preview:
-        path = (self.mover.at, *answer.path)
-        lines = self.warnings(path) if self.warnings and answer.path else ()
-        label = f"{inches(self.ground.cost(path))} of {inches(self.allowance)}"
-        return Preview(label, lines, path, [self.mover.moved(path[-1])])
-
-    def sample(self, model: str | None, rng: Random) -> Answer:
-        start = self.mover.at
-        end = along(start, rng.uniform(0, 360), self.allowance * rng.uniform(0.2, 1.5))
-        return Answer(self.key, model, self.ground.clip((start, end), self.allowance)[1:])
-
-
-@dataclass
 class Place(Offer[T_co]):
     """Put a piece down with its centre at the answer's one point."""
 
@@ -171,20 +122,29 @@ class Place(Offer[T_co]):
     """Whether the answer's `facing` matters."""
     explain: Callable[[Point], Preview] | None = None
     """What putting it at a spot would do."""
+    floors: Mapping[float, "Place[T_co]"] = field(default_factory=dict)
+    """The same offer at each height that an answer's `heights` may pick."""
 
     @cached_property
     def region(self) -> BaseGeometry:
         return self.room()
 
     def accept(self, answer: Answer) -> T_co:
+        if answer.heights and self.floors:
+            if answer.heights[-1] not in self.floors:
+                raise Refused("There is no floor at that height")
+            return self.floors[answer.heights[-1]].accept(answer)
         if not answer.path:
             raise Refused(f"{self.piece.name} needs somewhere to stand")
-        at, facing = tidy(answer.path[-1]), answer.facing if self.turns else None
+        at = tidy(answer.path[-1])
+        facing = answer.facing if self.turns else None
         if objection := self.objection(at, facing):
             raise Refused(objection)
         return self.then(at, facing)
 
     def describe(self, answer: Answer) -> Preview:
+        if answer.heights and answer.heights[-1] in self.floors:
+            return self.floors[answer.heights[-1]].describe(answer)
         facing = answer.facing if self.turns else None
         ghosts = [self.piece.moved(at, facing) for at in answer.path[-1:]]
         if self.explain and answer.path:

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import dist
+from math import dist, hypot
 from typing import Any, Self
 
 from sim.engine.saved import saved
@@ -14,7 +14,10 @@ from sim.geometry.plane import EPS, Point, Pose, tidy
 from sim.geometry.prisms import Prism
 from sim.home import ASSETS
 
-ON_TABLE, RESERVE, CASUALTY, ESCAPED = "table", "reserve", "casualty", "escaped"
+ON_TABLE = "table"
+RESERVE = "reserve"
+CASUALTY = "casualty"
+ESCAPED = "escaped"
 """Where a model is. It is never deleted, so a step that holds its id can always look it up."""
 
 
@@ -63,19 +66,19 @@ class Piece(Part):
     def marked(self, mark: str, value: int = 1) -> Self:
         if value <= 0:
             return self.without(mark)
-        return self._remarked({**self.marks, str(mark): value})
+        return self._with_marks({**self.marks, str(mark): value})
 
     def without(self, *marks: str) -> Self:
         if not self.has(*marks):
             return self
-        return self._remarked({k: v for k, v in self.marks.items() if k not in marks})
+        return self._with_marks({k: v for k, v in self.marks.items() if k not in marks})
 
     def forget_shapes(self) -> None:
         """They are worked out again if they are wanted."""
         for name in ("built", "shape", "footprint"):
             vars(self).pop(name, None)
 
-    def _remarked(self, marks: Mapping[str, int]) -> Self:
+    def _with_marks(self, marks: Mapping[str, int]) -> Self:
         # Marks move nothing, so the copy keeps the shapes that were worked out already.
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), marks=marks)
@@ -114,7 +117,7 @@ class Terrain(Piece):
     type: str = ""
     """A variety of its kind, such as what a jungle turned out to be."""
     parts: tuple[Prism, ...] = field(default=(), kw_only=True)
-    """What it is built from, about its centroid, for games that have height."""
+    """What it is built from, about its centroid, for games whose models enter it."""
 
     @classmethod
     def standing(cls, id: str, name: str, kind: str, shape: Outline, type: str = "") -> Self:
@@ -191,6 +194,8 @@ class Model(Piece):
     initial: str = ""
     look: tuple[str, ...] = ()
     """What its roster says of its miniature, in the words of `looks.py`."""
+    reminders: tuple[str, ...] = ()
+    """What its roster gives it and no rule plays. Its card shows these."""
 
     @cached_property
     def footprint(self) -> Footprint:
@@ -205,26 +210,33 @@ class Model(Piece):
         return self.but(at=tidy(at), facing=facing, where=ON_TABLE)
 
     def gap(self, other: "Model") -> float:
-        return self.footprint.gap(other.footprint)
+        """Between the nearest points of two bases, at whatever heights."""
+        level = self.footprint.gap(other.footprint)
+        return level if self.z == other.z else hypot(level, self.z - other.z)
 
     def within(self, distance: float, other: "Model") -> bool:
+        if self.z != other.z:
+            return self.gap(other) <= distance + EPS
         return self.footprint.within(distance, other.footprint)
 
     def near(self, distance: float, others: Iterable["Model"]) -> list["Model"]:
         """Those of some models that are within a distance of this one."""
         base = self.footprint
-        at, reach = base.at, distance + base.radius + EPS
+        at = base.at
+        reach = distance + base.radius + EPS
         near = [other for other in others if dist(at, other.at) <= reach + other.footprint.radius]
+        # For round bases on one level that test is exact. Any others are measured.
         return [
             other
             for other in near
-            if not (base.corners or other.footprint.corners) or self.within(distance, other)
+            if not (base.corners or other.footprint.corners or other.z != self.z)
+            or self.within(distance, other)
         ]
 
 
 @saved("marker")
 class Marker(Piece):
-    """A token. It blocks nothing, and one that is carried stands where its carrier does."""
+    """It blocks nothing, and one that is carried stands where its carrier does."""
 
     kind: str
     base: Base

@@ -55,7 +55,9 @@ def next_die(battle: Battle, throw: Throw[Any]) -> Decision[float | None] | None
     if (left := count - len(dice.typed)) <= 0:
         return None
     what = {"die": f"a D{sides}", "scatter": "a scatter die", "pick": "a random pick"}[face]
-    prompt = f"Roll {what} for {throw.label}" + (f", needing {throw.need}+" if throw.need else "")
+    prompt = f"Roll {what} for {throw.label}"
+    if throw.need:
+        prompt += f", needing {throw.need}+"
     if count > 1:
         prompt += f": die {count - left + 1} of {count}"
     names: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from sim.engine.dice import chance
 from sim.engine.moments import Displaced
 from sim.engine.parts import Marker, Model, Piece, Terrain
 from sim.engine.saved import saved
-from sim.engine.table.riding import held_markers
+from sim.engine.table.carrying import held_markers
 
 
 @saved("referee.ruling")
@@ -53,4 +53,7 @@ class FreshDice(Step):
 def unused_id(battle: Battle, stem: str) -> str:
     pieces: list[Model | Marker | Terrain] = [*battle.scenario.terrain]
     taken = {*battle.models, *battle.markers, *battle.terrain, *(piece.id for piece in pieces)}
-    return next(id for n in range(1, len(taken) + 2) if (id := f"{stem}-{n}") not in taken)
+    number = 1
+    while f"{stem}-{number}" in taken:
+        number += 1
+    return f"{stem}-{number}"

@@ -1,17 +1,19 @@
 """What a scenario is made of: one system, any number of rules, and a table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
+from sim.engine.attempts import ATTEMPT_ON, Attempt
 from sim.engine.battle import Battle, Step
 from sim.engine.errors import BadInput
 from sim.engine.hooks import Hooks
 from sim.engine.parts import Marker, Model, Part, Result, Terrain
 from sim.engine.queries.display import Card, Sight
 from sim.engine.scoring import show_points
-from sim.engine.words import count, listed
+from sim.engine.table.heights import span
+from sim.engine.words import count, listed, spelt
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Size
 from sim.geometry.sight import view
@@ -71,8 +73,32 @@ class System(Rule):
     """What its rosters are priced in."""
     roster: ClassVar[type | None] = None
     """The dataclass that its roster files are read into."""
-    has_height: ClassVar[bool] = False
-    """Its models climb on terrain and move among its parts. Others go round the whole piece."""
+
+    deployer: ClassVar[Any]
+    """Its `Deployer`, which is built on this module and so cannot be named here."""
+    sorts: ClassVar[tuple[str, ...]] = ("standing", "leader")
+    """The words by which a mission may pick models out."""
+    deeds: ClassVar[Mapping[str, str]] = {}
+    """Feats that a mission may reward, each in words that follow "for"."""
+
+    def is_a(self, battle: Battle, model: Model, sort: str) -> bool:
+        return model.leader if spelt(sort) == "leader" else model.on_table
+
+    def might(self, model: Model) -> int:
+        """What it adds to the strength of an army."""
+        return 1
+
+    def action(
+        self, battle: Battle, model: Model, done: Step, missed: Step, tested: bool
+    ) -> tuple[Step, str]:
+        """A mission's claim as a step that this game can offer, and a hint of its odds."""
+        if not tested:
+            return done, "no roll"
+        return Attempt(model.id, done, missed), f"{ATTEMPT_ON}+"
+
+    def enters(self, piece: Terrain) -> bool:
+        """Whether its models move among a piece's parts, and do not go round the whole."""
+        return False
 
     def muster(self, roster: Any, side: int) -> Sequence[Model]:
         """A roster's models, in reserve. Raises BadInput for one that it cannot field."""
@@ -100,6 +126,10 @@ class System(Rule):
     def round(self, battle: Battle) -> Sequence[Step]:
         raise NotImplementedError
 
+    def score_lines(self, battle: Battle, side: int) -> Iterable[tuple[str, int]]:
+        """A side's points if the game ended now, under names that recur from game to game."""
+        return ()
+
     def verdict(self, battle: Battle) -> Result:
         """Who has won, if time runs out now."""
         return Result(None, "time", "Time runs out, and the game is a draw.")
@@ -109,7 +139,7 @@ class System(Rule):
 
     def distance(self, battle: Battle, a: Model | Marker, b: Model | Marker) -> float:
         """What the tape measure reads between two bases."""
-        return a.footprint.gap(b.footprint)
+        return span(a, b)
 
     def sight(self, battle: Battle, viewer: Model, target: Model) -> Sight:
         pieces = [piece for piece in battle.terrain.values() if piece.traits.blocks_sight]
@@ -132,6 +162,8 @@ class Force:
     head_start: int = 0
     not_played: tuple[str, ...] = ()
     """What its army list has, and Birnam leaves out."""
+    role: str = ""
+    """The role that goes with its seat, such as attacker."""
 
 
 @dataclass(frozen=True)
@@ -169,7 +201,7 @@ class Scenario:
             used = [hook for hook in hooks.by_type if len(hooks.by_type[hook]) != before.get(hook)]
             needed = {package for hook in used if (package := _system_of(hook))}
             if needed - {own}:
-                raise BadInput(f"rules.{rule.id}: {_misfit(needed, self.system)}")
+                raise BadInput(f"rules.{rule.id}: {_why_unsuited(needed, self.system)}")
         if any(force.head_start for force in self.forces):
             show_points(hooks)
         return hooks
@@ -209,7 +241,9 @@ class Scenario:
     def first_side(self) -> int | None:
         """The side that the file gives the first turn. A swap exchanges that with the seats."""
         seats = [seat for seat, force in enumerate(self.forces) if force.first]
-        return seats[0] ^ self.swapped if seats else None
+        if not seats:
+            return None
+        return 1 - seats[0] if self.swapped else seats[0]
 
     def cost(self, side: int) -> int:
         return self.system.cost(self.forces[side].models)
@@ -223,7 +257,7 @@ class Scenario:
         return self.forces[side].name if self.forces else ("South", "North")[side]
 
 
-def _misfit(packages: set[str], chosen: System) -> str:
+def _why_unsuited(packages: set[str], chosen: System) -> str:
     """Why a rule that uses the hooks of these packages cannot be played, in a player's words."""
     games = [kind for kind in _kinds_of(System) if _system_of(kind) in packages]
     titles = [game.title for game in games]
@@ -235,10 +269,10 @@ def _misfit(packages: set[str], chosen: System) -> str:
 
 def _kinds_of(kind: type[System]) -> Iterator[type[System]]:
     """The games that are loaded. To import a game's hooks is to load the game."""
-    for heir in kind.__subclasses__():
-        if "id" in vars(heir):
-            yield heir
-        yield from _kinds_of(heir)
+    for subclass in kind.__subclasses__():
+        if "id" in vars(subclass):
+            yield subclass
+        yield from _kinds_of(subclass)
 
 
 def _system_of(kind: type) -> str | None:

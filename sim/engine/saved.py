@@ -27,7 +27,8 @@ def saved(tag: str) -> Callable[[type[_T]], type[_T]]:
         known = TYPES.get(tag)
         if known and (known.__module__, known.__name__) != (cls.__module__, cls.__name__):
             raise TypeError(f"{cls.__name__} and {known.__name__} both claim the tag {tag!r}")
-        TYPES[tag], TAGS[cls] = cls, tag
+        TYPES[tag] = cls
+        TAGS[cls] = tag
         return dataclass(frozen=True)(cls)
 
     return register

@@ -13,10 +13,10 @@ from sim.engine.moments import (
     TurnBegan,
     TurnEnded,
 )
-from sim.engine.parts import Result
-from sim.engine.queries.rulings import Rounds
+from sim.engine.parts import ESCAPED, Result
+from sim.engine.queries.rulings import Opening, Rounds, SeatsExchanged
 from sim.engine.saved import saved
-from sim.engine.scoring import with_points
+from sim.engine.scoring import SetsTheGoals, with_points
 from sim.engine.table.layout import PlaceTerrain, starting_terrain
 
 
@@ -25,6 +25,7 @@ class SetUp(Step):
     async def run(self, battle: Battle) -> None:
         scenario = battle.scenario
         models = [*scenario.pieces, *(m for force in scenario.forces for m in force.models)]
+        # One that the file places stands in for the roster's model of the same id.
         models = list({model.id: model for model in (*models, *scenario.placed)}.values())
         states = scenario.states or (battle.clock,)
         terrain = starting_terrain(battle)
@@ -39,7 +40,8 @@ class SetUp(Step):
 class Muster(Step):
     async def run(self, battle: Battle) -> None:
         await battle.fire(TableLaid())
-        battle.then(*battle.scenario.system.opening(battle), BeginRound())
+        openings = battle.gather(Opening()) or [battle.scenario.system.opening(battle)]
+        battle.then(*openings[-1], BeginRound())
 
 
 @saved("roll-for-first-turn")
@@ -57,10 +59,12 @@ class RollForFirstTurn(Step):
 
 
 def give_first_turn(battle: Battle) -> int | None:
-    """Record the side that the scenario sends first, if it names one. Later rounds are not its."""
+    """Record the side that the scenario sends first, if it names one. That is for round 1 only."""
     side = battle.scenario.first_side
     if side is None or battle.clock.round > 1:
         return None
+    if any(battle.gather(SeatsExchanged())):
+        side = 1 - side
     text = f"The scenario gives the first turn to {battle.scenario.side_name(side)}."
     battle.record("first-turn", text, battle.clock.but(first=side), side=side)
     return side
@@ -92,9 +96,8 @@ class BeginPhase(Step):
     name: str
 
     async def run(self, battle: Battle) -> None:
-        battle.record(
-            "phase", f"{self.name} begins.", battle.clock.but(phase=self.name), quiet=True
-        )
+        clock = battle.clock.but(phase=self.name)
+        battle.record("phase", f"{self.name} begins.", clock, quiet=True)
 
 
 @saved("end-turn")
@@ -116,9 +119,23 @@ class CheckTime(Step):
         last = last_round(battle)
         if last is None or battle.clock.round < last:
             battle.then(BeginRound())
-            return
+        else:
+            await TimeRunsOut().run(battle)
+
+
+@saved("time-runs-out")
+class TimeRunsOut(Step):
+    async def run(self, battle: Battle) -> None:
         await battle.fire(TimeUp())
         await end_game(battle, battle.scenario.system.verdict(battle), on_points=True)
+
+
+async def end_if_gone_by_a_goal(battle: Battle, side: int) -> None:
+    """For a side with nobody left. If some went as its mission asks, it is not wiped out."""
+    escaped = any(model.where == ESCAPED for model in battle.force(side))
+    if escaped and not battle.result and any(battle.gather(SetsTheGoals())):
+        battle.explain(f"{battle.scenario.side_name(side)} have nobody left on the table.")
+        await TimeRunsOut().run(battle)
 
 
 def last_round(battle: Battle) -> int | None:

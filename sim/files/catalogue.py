@@ -13,6 +13,7 @@ from sim.engine.words import suggest
 from sim.files import own_rules
 from sim.files.disk import blaming, refuse_folder
 from sim.files.values import slug
+from sim.home import MISSIONS, SCENARIOS
 
 
 def rules_in(module: ModuleType) -> list[type[Rule]]:
@@ -48,9 +49,13 @@ def bundled(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def is_bundled(scenario: Path) -> bool:
+    return scenario.resolve().parent in (SCENARIOS, MISSIONS)
+
+
 def locate(name: str, folder: Path, what: str, beside: Path = Path()) -> Path:
     """A file of that name, or else the bundled one."""
-    known = bundled(folder)
+    known = bundled(folder) | (bundled(MISSIONS) if folder == SCENARIOS else {})
     with suppress(OSError, RuntimeError, ValueError):  # No file could have such a name.
         if (path := beside / Path(name).expanduser()).is_file() or path.is_fifo():
             return path

@@ -60,7 +60,16 @@ def naming_its_kind(path: Path, *expected: kinds.Kind) -> Iterator[None]:
     try:
         yield
     except BadInput:
-        kind = kinds.kind_of(first_bytes(path))
+        with naming_the_kind_of(first_bytes(path), *expected):
+            raise
+
+
+@contextmanager
+def naming_the_kind_of(head: bytes, *expected: kinds.Kind) -> Iterator[None]:
+    try:
+        yield
+    except BadInput:
+        kind = kinds.kind_of(head)
         if kind is None or kind in expected:
             raise
         raise BadInput(kind.complaint) from None
@@ -71,8 +80,12 @@ def first_bytes(path: Path) -> bytes:
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as file:
-                return file.read(_HEAD).lstrip(b"\xef\xbb\xbf \t\r\n")
+                return head_of(file.read(_HEAD))
     return b""
+
+
+def head_of(data: bytes) -> bytes:
+    return data[:_HEAD].lstrip(b"\xef\xbb\xbf \t\r\n")
 
 
 def decode(data: bytes) -> str:

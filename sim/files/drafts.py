@@ -114,7 +114,8 @@ class Draft:
             version = Version.of(rewritten(self.now.text, self.data, data))
             if not (merge and self.past):
                 self.past = [*self.past[-MOST_UNDONE:], self.now]
-            self.now, self.future = version, []
+            self.now = version
+            self.future = []
             self._keep_spare()
 
     def undo(self) -> None:
@@ -152,7 +153,10 @@ class Draft:
         data = self.data if path.parent == self.folder else self._portable()
         text = self.now.text if data == self.data else rewritten(self.now.text, self.data, data)
         write_text(path, text.replace("\n", self._line_end))
-        self.now, self.path, self.folder, self._saved = Version.of(text), path, path.parent, text
+        self.now = Version.of(text)
+        self.path = path
+        self.folder = path.parent
+        self._saved = text
         self._keep_spare()
 
     def _portable(self) -> Data:
@@ -204,7 +208,8 @@ class Draft:
                 facts = json.loads(read_text(file, 16 * LARGEST_TOML))
                 path = Path(facts["path"]) if facts["path"] else None
                 draft = cls(facts["text"], path, Path(facts["folder"]))
-                draft._saved, draft._spare = str(facts["saved"]), Claim(file)
+                draft._saved = str(facts["saved"])
+                draft._spare = Claim(file)
                 yield draft, when
 
 

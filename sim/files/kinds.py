@@ -17,7 +17,9 @@ class Kind:
 
 _USE = "Use a scenario, a roster, a save or an army list."
 _TRACE = f"{_USE} To trace a photo of a table, drop it on the editor."
-_NOT_YET = "which Birnam does not read yet"
+_IMPORT = "Use `birnam import`, or drop it on the window."
+_KEEP = "To keep it for that builder's lists, give it to `birnam import`, or drop it on the window."
+_PLAIN_TEXT = rb"\A(?![{<]|\[\s*\{).*?"
 
 SAVE = Kind(
     rb'\A\{.*"birnam"\s*:',
@@ -28,14 +30,38 @@ SAVE = Kind(
 STAT_TABLE = Kind(
     rb'\A\{\s*"[^"]*"\s*:\s*\{\s*"(url|page|stats|troopType)"',
     "Old World Builder's stat table",
-    "To keep it for that builder's lists, give it to `birnam import`, or drop it on the window.",
+    _KEEP,
 )
+FIGHTERS = Kind(rb'\A\[\s*\{.*"dmg_crit"\s*:', "the table of fighters for Warcrier", _KEEP)
+ABILITIES = Kind(
+    rb'\A\[\s*\{(?=.*"warband"\s*:)(?=.*"cost"\s*:).*"description"\s*:',
+    "the table of abilities for Warcrier",
+    _KEEP,
+)
+TABLES = STAT_TABLE, FIGHTERS, ABILITIES
+
 ARMY_LIST = Kind(
     rb'\A\{\s*"roster"\s*:\s*\{|\A[\[{].*"(game|name_en)"\s*:\s*"'
     rb"|\A(<\?.*)?<roster\b|\APK\x03\x04.{26}[^\0]+\.ros",
     "an army list",
-    "Use `birnam import`, or drop it on the window.",
+    _IMPORT,
 )
+TRENCH_COMPANION = Kind(
+    rb'\A\{.*"(warband-name|ducat-rating)"\s*:', "a warband from Trench Companion", _IMPORT
+)
+BUILDER_TEXT = Kind(
+    _PLAIN_TEXT + rb"(?i:with \W{1,3}Old World Builder|old-world-builder\.com"
+    rb"|^[> \t]*(Warhammer: )?The Old World, "
+    rb"|^[> \t]*(\+\+|###) (Characters|Core Units)( \[[\d,. ]+(pts|points)\])?( \+\+)?\s*$)",
+    "a list copied as text from Old World Builder",
+    _IMPORT,
+)
+WARCRIER_TEXT = Kind(
+    _PLAIN_TEXT + rb"(?i:Generated on Warcrier|\d ?pts ?\| ?\d+ fighter)",
+    "a list copied as text from Warcrier",
+    _IMPORT,
+)
+LISTS = ARMY_LIST, TRENCH_COMPANION, BUILDER_TEXT, WARCRIER_TEXT
 
 OUR_TOML = Kind(
     rb"^(system|table|kind)[ \t]*=|^\[\[\w+\]\]",
@@ -45,24 +71,12 @@ OUR_TOML = Kind(
 
 KINDS = (
     SAVE,
-    STAT_TABLE,
+    *TABLES,
     ARMY_LIST,
     OUR_TOML,
-    Kind(
-        rb'\A\{.*"(warband-name|ducat-rating)"\s*:',
-        f"a warband from Trench Companion, {_NOT_YET}",
-        "Build it in New Recruit, and import that.",
-    ),
-    Kind(
-        rb"Created with [^\n]{0,4}Old World Builder|^\+\+ [^\n]{1,40} \[\d+ pts\] \+\+\s*$.*^- ",
-        f"a list copied as text from Old World Builder, {_NOT_YET}",
-        "Export it there as JSON, and import that file.",
-    ),
-    Kind(
-        rb"Generated on Warcrier|^\d+ ?pts \| \d+ fighters?",
-        f"a list copied as text from Warcrier, {_NOT_YET}",
-        "Build it in New Recruit or BattleScribe, and import that.",
-    ),
+    TRENCH_COMPANION,
+    BUILDER_TEXT,
+    WARCRIER_TEXT,
     Kind(
         rb"Created with \[?(BattleScribe|New ?Recruit)|^\+\+ [^\n]{1,200} \+\+\s*$",
         "a list copied as text, which has no stat lines",

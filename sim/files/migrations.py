@@ -72,7 +72,27 @@ class Retired:
         return self.stand_in, {}
 
 
-MIGRATIONS: dict[str, Becomes | Retired] = {}
+def _on_the_floor(fields: Fields) -> Fields:
+    return fields | {"route": [[*spot, 0.0][:3] for spot in fields["route"]]}
+
+
+_MOVES = (
+    "copse.escape",
+    "mordheim.advance",
+    "trench-crusade.charge",
+    "trench-crusade.dash",
+    "trench-crusade.move",
+    "trench-crusade.retreat",
+)
+
+MIGRATIONS: dict[str, Becomes | Retired] = {
+    tag: Becomes(tag, renamed={"path": "route"}, convert=_on_the_floor) for tag in _MOVES
+}
+# Its `specials` came from a closed list, and are now any names. The old ones mean what they did.
+MIGRATIONS["mordheim.warrior"] = Becomes("mordheim.warrior")
+MIGRATIONS["victory.judge"] = Becomes(
+    "mission.judge", dropped=("rule",), added={"when": "end-of-round"}
+)
 
 
 def migrated(tag: str, fields: Fields) -> tuple[str, Fields]:

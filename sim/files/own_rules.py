@@ -114,7 +114,8 @@ def blame(error: BaseException) -> BadInput | None:
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     cause = str(error)
     if isinstance(error, SyntaxError):
-        places, cause = [(error.filename or "", error.lineno)], error.msg
+        places = [(error.filename or "", error.lineno)]
+        cause = error.msg
     for name, line in reversed(places):
         if Path(name).parent in folders():
             return BadInput(f"{name}: line {line}: {type(error).__name__}: {cause}. Mend it there.")

@@ -16,6 +16,7 @@ from sim.engine.table.layout import PlaceTerrain
 from sim.files import starts
 from sim.files.drafts import entries
 from sim.files.features import written_parts
+from sim.files.missions import handling_keys
 from sim.files.rewriting import Data
 from sim.files.scenarios import read_scenario
 from sim.files.shapes import EXACT, Shift, corners, figure, pair
@@ -118,12 +119,14 @@ def _marker(battle: Battle, marker: Marker) -> Data:
     entry: Data = {"id": marker.id, "name": marker.name, "kind": marker.kind}
     if not marker.z and any(surfaces(battle.terrain.values(), marker.at)):
         entry["under"] = True
+    entry |= handling_keys(battle.scenario, marker)
     return entry | {"at": pair(marker.at, EXACT), "base": base_words(marker.base)}
 
 
 def _pieces(unit: list[Model]) -> Iterator[Data]:
     """A block that is still a whole rectangle, or else its bases one by one."""
-    first, pose = unit[0], Pose(unit[0].at, unit[0].facing)
+    first = unit[0]
+    pose = Pose(unit[0].at, unit[0].facing)
     spots = [pose.local(model.at) for model in unit]
     files = len({round(x / first.base.width) for x, _ in spots})
     ranks = len({round(y / first.base.depth) for _, y in spots})

@@ -20,7 +20,7 @@ def work_in(path: Path, saving: bool = False) -> str | None:
     kind = kinds.kind_of(first_bytes(path))
     if kind is kinds.SAVE and saving:
         return "a game that a person played" if _is_persons_game(path) else None
-    if kind in (kinds.SAVE, kinds.ARMY_LIST, kinds.STAT_TABLE):
+    if kind and kind in (kinds.SAVE, *kinds.LISTS, *kinds.TABLES):
         return kind.what
     return None
 

@@ -48,7 +48,8 @@ def table_json(battle: Battle) -> dict[str, Any]:
 
 def trace(battle: Battle) -> Iterator[dict[str, Any]]:
     """One line for each event, with the table on the first and whenever it changed."""
-    replay, shown = Battle(battle.scenario, battle.dice), None
+    replay = Battle(battle.scenario, battle.dice)
+    shown = None
     for event in battle.events:
         replay.apply(event)
         line: dict[str, Any] = {

@@ -42,7 +42,8 @@ def rewritten(text: str, old: Data, new: Data) -> str:
 
 def _hoist(document: TOMLDocument, added: set[str]) -> None:
     """Move new values above the comments that lead into the first table."""
-    body, free = document.body, 0
+    body = document.body
+    free = 0
     for index, (key, item) in enumerate(body):
         if key and not isinstance(item, Table | AoT):
             if key.key in added and free:
@@ -68,7 +69,8 @@ def _comments(text: str) -> list[str]:
 
 def _spaced(text: str) -> str:
     """A blank line before each heading that follows a value."""
-    lines, quoted = [""], False
+    lines = [""]
+    quoted = False
     for line in text.rstrip("\n").split("\n"):
         before = lines[-1].strip()
         if not quoted and re.match(r"\[\[?[A-Za-z]", line):

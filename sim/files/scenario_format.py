@@ -10,10 +10,23 @@ from sim.geometry.bases import Base
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Point
 from sim.rules.dice_tables.format import Table
+from sim.rules.missions.format import (
+    Ending,
+    GoalEntry,
+    Handling,
+    Reserves,
+    Seat,
+    SetUp,
+    Tokens,
+    ZoneEntry,
+)
 
 _SMALL_BASE = Base.round_mm(25)
 
+__all__ = ["Ending", "GoalEntry", "Handling", "Reserves", "Seat", "SetUp", "Tokens", "ZoneEntry"]
+"""The parts of the format that missions define."""
 MOST = {"terrain": 400, "pieces": 3000, "markers": 400, "tables": 40}
+MOST |= {"zones": 40, "goals": 40, "tokens": 10, "reserves": 2}
 TABLE_SIDES = 6.0, 600.0
 
 
@@ -74,7 +87,7 @@ class PieceEntry:
 
 
 @dataclass(frozen=True)
-class MarkerEntry:
+class MarkerEntry(Handling):
     at: Point
     kind: str = "marker"
     id: str = ""
@@ -85,7 +98,7 @@ class MarkerEntry:
 
 
 @dataclass(frozen=True)
-class ForceEntry:
+class ForceEntry(Seat):
     """By now `roster` is the roster itself: a name or a path has been replaced by its file."""
 
     roster: Mapping[str, Any]
@@ -113,3 +126,9 @@ class ScenarioFile:
     forces: tuple[ForceEntry, ...] = ()
     start: Start = field(default_factory=Start)
     tables: tuple[Table, ...] = ()
+    zones: tuple[ZoneEntry, ...] = ()
+    goals: tuple[GoalEntry, ...] = ()
+    tokens: tuple[Tokens, ...] = ()
+    reserves: tuple[Reserves, ...] = ()
+    set_up: SetUp = field(default_factory=SetUp)
+    ending: Ending = field(default_factory=Ending)

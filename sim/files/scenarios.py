@@ -15,9 +15,10 @@ from sim.engine.rule import Force, Rule, Scenario, System
 from sim.engine.study import Study
 from sim.engine.table.heights import surfaces
 from sim.engine.table.legality import faults
-from sim.engine.words import RIVAL, capital, unnumbered
+from sim.engine.words import RIVAL, spoken, unnumbered
 from sim.files import catalogue, features, rosters
 from sim.files.disk import blaming, read_toml
+from sim.files.missions import mission_in
 from sim.files.scenario_format import MOST, TABLE_SIDES, PieceEntry, ScenarioFile, TerrainEntry
 from sim.files.schema import choose, read_as
 from sim.files.settings import apply_setting
@@ -86,6 +87,18 @@ def read_scenario(data: dict[str, Any], *, check: bool = True) -> Scenario:
         raise BadInput(f"pieces: there are {bases} bases, and the limit is {MOST['pieces']}.")
     system, rules = _rules(file)
     terrain = tuple(_terrain(entry, n) for n, entry in enumerate(file.terrain, 1))
+    markers = tuple(
+        Marker(
+            m.name or spoken(m.id or m.kind),
+            slug(m.kind),
+            m.base,
+            m.at,
+            0.0 if m.under else surfaces(terrain, m.at)[-1],
+            id=m.id or f"marker-{n}",
+        )
+        for n, m in enumerate(file.markers, 1)
+    )
+    rules += tuple(filter(None, [mission_in(file, system, terrain, markers)]))
     scenario = Scenario(
         file.name or "Untitled",
         file.table,
@@ -93,17 +106,7 @@ def read_scenario(data: dict[str, Any], *, check: bool = True) -> Scenario:
         rules,
         terrain,
         tuple(model for n, entry in enumerate(file.pieces, 1) for model in _models(entry, n)),
-        tuple(
-            Marker(
-                m.name or _spoken(m.id or m.kind),
-                slug(m.kind),
-                m.base,
-                m.at,
-                0.0 if m.under else surfaces(terrain, m.at)[-1],
-                id=m.id or f"marker-{n}",
-            )
-            for n, m in enumerate(file.markers, 1)
-        ),
+        markers,
         _forces(file, system),
         file.layout,
         file.ground,
@@ -152,10 +155,6 @@ def _rules(file: ScenarioFile) -> tuple[System, tuple[Rule, ...]]:
     return system, tuple(rules)
 
 
-def _spoken(id: str) -> str:
-    return capital(id.replace("-", " ").replace("_", " "))
-
-
 def _terrain(entry: TerrainEntry, number: int) -> Terrain:
     place = f"terrain[{number}]" + (f" ({entry.id})" if entry.id else "")
     entry, outline, parts = features.unpack(entry, place)
@@ -169,7 +168,7 @@ def _terrain(entry: TerrainEntry, number: int) -> Terrain:
     pose = Pose(entry.at or (0, 0), entry.facing)
     shape = outline.placed(pose) if entry.at and not parts else outline
     id = entry.id or f"{kind}-{number}"
-    piece = Terrain.standing(id, entry.name or _spoken(id), kind, shape, variety)
+    piece = Terrain.standing(id, entry.name or spoken(id), kind, shape, variety)
     if parts:  # It keeps its turn, so that its art lies the way it does.
         return piece.built_from(parts).but(pose=pose.moved_to(pose.place(piece.at)))
     return piece
@@ -177,7 +176,7 @@ def _terrain(entry: TerrainEntry, number: int) -> Terrain:
 
 def _models(entry: PieceEntry, number: int) -> Iterator[Model]:
     id = entry.id or f"piece-{number}"
-    model = Model(entry.name or _spoken(id), entry.side, entry.base, id=id)
+    model = Model(entry.name or spoken(id), entry.side, entry.base, id=id)
     if entry.files * entry.ranks == 1:
         yield model.moved(entry.at, entry.facing)
         return
@@ -217,6 +216,7 @@ def _forces(file: ScenarioFile, system: System) -> tuple[Force, ...]:
                 zone=entry.zone,
                 first=entry.first,
                 head_start=entry.head_start,
+                role=entry.role,
             )
         )
     if forces[0].first and forces[1].first:

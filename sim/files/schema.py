@@ -2,7 +2,7 @@
 
 import dataclasses
 import types
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, time
 from enum import Enum
 from functools import cache, partial, reduce
@@ -18,11 +18,13 @@ from pydantic import (
     StringConstraints,
     TypeAdapter,
     ValidationError,
+    WrapValidator,
     create_model,
 )
 from pydantic_core import ErrorDetails
 
-from sim.engine.amounts import Amount
+from sim.engine.amounts import Amount, Count
+from sim.engine.books import Row
 from sim.engine.errors import BadInput
 from sim.engine.rule import Inches
 from sim.engine.words import suggest
@@ -44,6 +46,10 @@ def _not_a_switch(value: object) -> object:
     return value
 
 
+def _one_or_more(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 def _printable(text: str) -> str:
     if any(ord(letter) < 32 and letter not in "\n\r\t" for letter in text):
         raise ValueError(f"{text!r} holds a control character. Remove it.")
@@ -53,6 +59,7 @@ def _printable(text: str) -> str:
 _READERS: dict[object, object] = {
     Inches: Annotated[float, BeforeValidator(values.length)],
     Amount: Annotated[Any, PlainValidator(values.amount)],
+    Count: Annotated[Any, PlainValidator(values.count)],
     Point: Annotated[Any, PlainValidator(values.point)],
     Base: Annotated[Any, PlainValidator(values.base)],
     Outline: Annotated[Any, PlainValidator(values.outline)],
@@ -115,7 +122,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 def _reader(hint: Any) -> Any:
     """The pydantic type that reads what people type for a plain one."""
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin = get_origin(hint)
+    arguments = get_args(hint)
     if hint in _READERS:
         return _READERS[hint]
     if origin is Literal or (isinstance(hint, type) and issubclass(hint, Enum)):
@@ -123,14 +131,51 @@ def _reader(hint: Any) -> Any:
         return Annotated[Any, PlainValidator(lambda typed: choose(typed, known, "name"))]
     if origin in (Union, types.UnionType):
         return reduce(or_, map(_reader, arguments))
+    if hint == tuple[str, ...]:
+        return Annotated[tuple[_READERS[str], ...], BeforeValidator(_one_or_more)]  # type: ignore[valid-type]
     if origin in (tuple, dict, Mapping):
         container = tuple if origin is tuple else dict
         return types.GenericAlias(container, tuple(map(_reader, arguments)))
+    if isinstance(hint, type) and issubclass(hint, Row):
+        kind: type = hint
+        return Annotated[_table_reader(kind), WrapValidator(partial(_row, hint))]
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return _table_reader(hint)
     return hint
 
 
+def _row(kind: type[Row], typed: object, as_table: Callable[[object], Row]) -> Row:
+    """A bundled row's name, or a table. One that is `like` a bundled row starts from that."""
+    if not isinstance(typed, dict):
+        return _bundled_row(kind, typed)
+    if "like" in typed:
+        model = as_written(_bundled_row(kind, typed["like"]))
+        kept = {key: value for key, value in model.items() if key not in ("also", "about")}
+        typed = kept | {key: value for key, value in typed.items() if key != "like"}
+    row = as_table(typed)
+    if fault := row.fault():
+        raise ValueError(fault)
+    return row
+
+
+def _bundled_row(kind: type[Row], typed: object) -> Row:
+    if row := kind.find(str(typed).strip()):
+        return row
+    hint = suggest(str(typed), kind.book())
+    raise ValueError(f"{typed!r} is not a known {kind.what}. {hint}")
+
+
+def as_written(row: Any) -> Any:
+    """A row as a file would give it, without what it leaves at the default."""
+    if isinstance(row, tuple):
+        return [as_written(each) for each in row]
+    if not dataclasses.is_dataclass(row):
+        return row.value if isinstance(row, Enum) else row
+    given = [each for each in dataclasses.fields(row) if getattr(row, each.name) != each.default]
+    return {values.slug(f.name).strip("-"): as_written(getattr(row, f.name)) for f in given}
+
+
+@cache
 def _table_reader(kind: Any) -> Any:
     hints = get_type_hints(kind, include_extras=True)
     fields: dict[str, Any] = {}
@@ -181,7 +226,8 @@ def _place(data: Any, steps: Sequence[int | str], place: str) -> str:
             name = isinstance(data, dict) and (data.get("id") or data.get("name"))
             place += f"[{step + 1}]" + (f" ({name})" if name else "")
         elif isinstance(data, dict):
-            data, place = data.get(step), f"{place}.{step}" if place else str(step)
+            data = data.get(step)
+            place = f"{place}.{step}" if place else str(step)
     return place
 
 

@@ -44,7 +44,8 @@ class Shift:
 
     def entry(self, entry: Data, places: int = 2, faces: bool = True) -> Data:
         """An entry that has `at`, or an outline and parts in table coordinates."""
-        entry, inner = dict(entry), self
+        entry = dict(entry)
+        inner = self
         if "parts" in entry:
             places = max(places, 4)  # They must stay inside the outline.
         if "at" in entry:

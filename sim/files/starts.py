@@ -12,10 +12,11 @@ from sim.engine.errors import BadInput
 from sim.engine.parts import CASUALTY, Marker, Model
 from sim.engine.rule import Inches, Scenario, option
 from sim.engine.starting import Memory, TakeUp
-from sim.engine.table.riding import held_by
+from sim.engine.table.carrying import held_by
 from sim.engine.words import suggest
 from sim.files.codec import Decoder, Encoder
 from sim.geometry.plane import Point, Size
+from sim.rules.missions.plan import Layout
 
 LARGEST_MEMORY = 8 << 20
 
@@ -58,7 +59,9 @@ def _unpack(lines: tuple[str, ...]) -> Memory:
 
 def in_force(scenario: Scenario) -> tuple[str, ...]:
     tables = (table.id for rule in scenario.rules for table in getattr(rule, "tables", ()))
-    return (scenario.system.id, *sorted(rule.id for rule in scenario.rules), *tables)
+    # A mission has no line of its own in a file, and goes with the last marker that it handles.
+    ids = (rule.id for rule in scenario.rules if not isinstance(rule, Layout))
+    return (scenario.system.id, *sorted(ids), *tables)
 
 
 def mustered(scenario: Scenario) -> dict[str, Model]:
@@ -126,7 +129,8 @@ def _recall(memory: Memory, own: dict[str, Model]) -> Memory:
         return next((new for old, new in edits if old == value), value)
 
     def model(model: Model) -> Model:
-        old, new = was.get(model.id, model), own.get(model.id, model)
+        old = was.get(model.id, model)
+        new = own.get(model.id, model)
         keys = (
             key
             for key in ("name", "base", "initial", "look")

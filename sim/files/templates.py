@@ -23,6 +23,7 @@ from sim.files.shapes import figure
 from sim.files.values import slug, tidy_keys
 from sim.geometry.bases import Base
 from sim.home import FEATURES, ROSTERS, SCENARIOS
+from sim.rules.missions.format import Seat
 
 HEADING = """\
 # A Birnam scenario. Change it here or with `birnam edit`, and try it with `birnam check`.
@@ -31,12 +32,19 @@ HEADING = """\
 
 """
 
+_OF_THE_SEAT = "zone", "first", *(slug(field.name) for field in fields(Seat))
+_OF_A_MISSION = "goals", "zones", "tokens", "reserves", "set-up", "ending"
 _NOTES = {
     "[[forces]]": "The first force starts south. `roster` is a bundled name (see `birnam list`) or "
     "a file beside this one. `zone`, an outline, says where it deploys.",
     "[[terrain]]": "An outline lists its corners in order. Pieces may touch, but not overlap.",
     "[[pieces]]": "Models with no stat line. `files` and `ranks` make a block.",
     "[[markers]]": "Tokens. They block nothing.",
+    "[[zones]]": "Named ground, for goals and for `deploy`.",
+    "[[goals]]": "Each has one verb: hold, reach, leave, bring, slay, break, claim or deed. "
+    "It pays `points`, or `wins`, or names a `reward`. `for` keeps it to one role.",
+    "[[tokens]]": "Markers that the seed or the players place, or that must be searched for.",
+    "[[reserves]]": "Who starts off the table, and how they come on.",
     "[[tables]]": "Dice tables: when each is rolled, for what, and what each result does.",
     "[start]": "Where the models stand. `memory` holds the round, scores, fights and marks of the "
     "game that this came from: remove it to start at round 1.",
@@ -48,7 +56,7 @@ def draft_of(name: str) -> Draft:
     if is_save(Path(name)):
         return from_position(open_save(Path(name)).game)
     path = catalogue.locate(name, SCENARIOS, "scenario")
-    return copy_of(name) if path.resolve().parent == SCENARIOS else Draft.open(path)
+    return copy_of(name) if catalogue.is_bundled(path) else Draft.open(path)
 
 
 def copy_of(name: str) -> Draft:
@@ -85,10 +93,10 @@ def with_system(data: Data, system: str) -> Data:
     if isinstance(rules := new.get("rules"), dict):
         new["rules"] = {id: rules[id] for id in rules if id not in catalogue.systems()}
     if not system:
-        return new
+        return {key: value for key, value in new.items() if key not in _OF_A_MISSION}
     stems: list[Any] = list(bundled_rosters(catalogue.systems()[system]()))
     forces = [each if isinstance(each, dict) else {} for each in entries(data, "forces")]
-    kept = [{"zone": f["zone"]} if "zone" in f else {} for f in (*forces, {}, {})]
+    kept = [{key: f[key] for key in _OF_THE_SEAT if key in f} for f in (*forces, {}, {})]
     new["forces"] = [{"roster": (stems * 2 or [{}, {}])[n]} | kept[n] for n in (0, 1)]
     return new | {"system": system}
 
@@ -98,7 +106,9 @@ def commented(text: str) -> str:
     text = text.replace("\r\n", "\n")
     if text.startswith(HEADING):
         return text
-    given, notes, lines = Draft(text).data.get("rules", {}), dict(_NOTES), []
+    given = Draft(text).data.get("rules", {})
+    notes = dict(_NOTES)
+    lines = []
     known: dict[str, type[Rule]] = {**catalogue.rules(), **catalogue.systems()}
     for line in text.splitlines():
         lines += _comment(notes.pop(line.strip(), ""))
@@ -118,7 +128,8 @@ def _comment(words: str) -> list[str]:
 def _options(rule: type[Rule], given: Data) -> Iterator[str]:
     hints = get_type_hints(rule)
     for field in fields(rule):
-        key, about = slug(field.name), field.metadata.get("about", "")
+        key = slug(field.name)
+        about = field.metadata.get("about", "")
         if key in given or field.default is MISSING or not about:
             continue
         if get_origin(hint := hints[field.name]) is Literal:

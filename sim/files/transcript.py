@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from sim.engine.battle import Battle
 from sim.engine.chronicle import Chronicle, roll_lines
 from sim.engine.events import Event, Scores
-from sim.engine.queries.sources import final_scores
 from sim.engine.rule import Scenario
+from sim.engine.scoring import final_scores
 
 DETAIL = " " * 6
 
 
 def transcript(battle: Battle) -> Iterator[str]:
     """A key event has a star. The last line is the result, if there is one."""
-    scenario, events = battle.scenario, battle.events
+    scenario = battle.scenario
+    events = battle.events
     for chapter in Chronicle(scenario).chapters(events):
         if chapter.start:
             yield from ("", chapter.title)
@@ -40,7 +41,8 @@ def _details(scenario: Scenario, event: Event) -> Iterator[str]:
 
 
 def _table(scenario: Scenario, scores: Scores) -> Iterator[str]:
-    first, second = scenario.side_name(0), scenario.side_name(1)
+    first = scenario.side_name(0)
+    second = scenario.side_name(1)
     rows = [(scores.title, first, second), *scores.rows, ("Total", *scores.totals)]
     width = max(len(name) for name, _, _ in rows)
     for name, ours, theirs in rows:

@@ -130,3 +130,14 @@ def outline(value: object) -> Outline:
             "round the edge."
         )
     return shape
+
+
+def count(value: object) -> str:
+    text = "".join(str(value).split())
+    if not re.fullmatch(r"\d{1,4}|\d{1,3}(\.\d+)?%", text) or not float(text.rstrip("%")):
+        raise ValueError(
+            f'{value!r} is not a count. Write a whole number, or a share such as "50%".'
+        )
+    if text.endswith("%") and float(text[:-1]) > 100:
+        raise ValueError(f"{value!r} is more than all of them. Write 100% or less.")
+    return text

@@ -5,17 +5,18 @@ This is for advice. It works on a lattice, ignores models and climbs only to pla
 
 import math
 from functools import cached_property, lru_cache
-from heapq import heapify, heappop, heappush
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from sim.geometry.bases import Footprint
-from sim.geometry.courses import Course, Works
+from sim.geometry.courses import Course
 from sim.geometry.floors import standing_room
+from sim.geometry.legs import Spot
 from sim.geometry.plane import Floats, Size
-from sim.geometry.prisms import Spot
+from sim.geometry.shortest_paths import Frontier
+from sim.geometry.works import Works
 
 Points = NDArray[np.complex128]
 """Each is x + yj, which halves the calls into NumPy."""
@@ -34,7 +35,7 @@ def columns(spots: list[Spot]) -> tuple[Points, Floats]:
     return x + 1j * y, z
 
 
-class Chart:
+class DetourMap:
     """The terrain as a base of one size meets it, with no other model there."""
 
     def __init__(self, works: Works, table: Size, radius: float) -> None:
@@ -95,9 +96,11 @@ class Chart:
         """Each cell's point and height, and whether a base can stand there."""
         level, i, j = np.indices(self._shape).reshape(3, -1)
         x, y, z = (i - _EDGE) * STEP, (j - _EDGE) * STEP, self._levels[level]
-        far, firm = sum(self._course.table), np.zeros(len(z), dtype=bool)
+        far = sum(self._course.table)
+        firm = np.zeros(len(z), dtype=bool)
         for height in self._levels.tolist():
-            room, rows = standing_room(self._course, (0, 0), far, height, height), z == height
+            room = standing_room(self._course, (0, 0), far, height, height)
+            rows = z == height
             shapely.prepare(room)
             firm[rows] = shapely.intersects_xy(room, x[rows], y[rows])
         return np.column_stack((x, y)), z, firm
@@ -105,7 +108,8 @@ class Chart:
     @cached_property
     def _stairs(self) -> dict[int, list[tuple[int, float]]]:
         """For a cell, the cells on other levels from which it can be got to, and the cost."""
-        (_, heights, firm), (_, across, up) = self._lattice, self._shape
+        _, heights, firm = self._lattice
+        _, across, up = self._shape
         stairs: dict[int, list[tuple[int, float]]] = {}
         for at, z in zip(*(column.tolist() for column in self.lips), strict=True):
             seen = self._course.footing((at.real, at.imag, z))
@@ -124,14 +128,15 @@ class Chart:
             for cell in np.flatnonzero(firm & (heights == z)).tolist():
                 for off in (cell - 2, cell + 2, cell - 2 * up, cell + 2 * up):
                     if not firm[off] and firm[foot := off % (across * up)]:
-                        risk = JUMP * (z >= self._course.long_drop)
+                        risk = JUMP * (z >= self._course.gait.long_drop)
                         stairs.setdefault(foot, []).append((cell, 2 * STEP + risk))
         return stairs
 
     def _firm_beside(self, at: complex, level: int) -> tuple[int, float] | None:
         """The nearest cell of a level that a climber here could step to, and how far it is."""
         far = self._course.radius + 1.5 * STEP
-        (i, j), cells = (int(n / STEP) + _EDGE for n in (at.real, at.imag)), int(far / STEP) + 2
+        i, j = (int(n / STEP) + _EDGE for n in (at.real, at.imag))
+        cells = int(far / STEP) + 2
         window = level, slice(max(i - cells, 0), i + cells), slice(max(j - cells, 0), j + cells)
         east, north = self._lattice[2].reshape(self._shape)[window].nonzero()
         east, north = east + window[1].start, north + window[2].start
@@ -142,24 +147,25 @@ class Chart:
         return int(cell), float(gaps[best])
 
     def _ways(self, tape: Floats) -> list[float]:
-        """Dijkstra, outwards from the cells within reach. Negative where none can stand."""
-        firm, up, stairs = self._lattice[2], self._shape[2], self._stairs
-        steps = [(i * up + j, STEP * math.hypot(i, j)) for i, j in _STEPS]
+        """The inches from each cell to any that is within reach. Negative where none can stand."""
+        firm = self._lattice[2]
+        cells_up = self._shape[2]
+        stairs = self._stairs
+        steps = [(i * cells_up + j, STEP * math.hypot(i, j)) for i, j in _STEPS]
         ways: list[float] = np.where(firm, np.where(tape > 0, FURTHEST, 0.0), -1.0).tolist()
-        heap = [(0.0, cell) for cell in np.flatnonzero(firm & (tape <= 0)).tolist()]
-        heapify(heap)
-        while heap:
-            way, cell = heappop(heap)
-            if way > ways[cell]:
-                continue
+        frontier: Frontier[int] = Frontier()
+        for cell in np.flatnonzero(firm & (tape <= 0)).tolist():
+            frontier.add(0.0, cell)
+        for cell in frontier.nodes():
+            way = ways[cell]
             for step, cost in steps:
                 if way + cost < ways[cell + step]:
                     ways[cell + step] = way + cost
-                    heappush(heap, (way + cost, cell + step))
+                    frontier.add(way + cost, cell + step)
             for other, cost in stairs.get(cell, ()):
                 if way + cost < ways[other]:
                     ways[other] = way + cost
-                    heappush(heap, (way + cost, other))
+                    frontier.add(way + cost, other)
         return ways
 
     def _spread(self, ways: Floats, tape: Floats) -> NDArray[np.float32]:
@@ -172,4 +178,4 @@ class Chart:
         return np.nan_to_num(grid, posinf=0).ravel().astype(np.float32)
 
 
-chart = lru_cache(maxsize=24)(Chart)
+chart = lru_cache(maxsize=24)(DetourMap)

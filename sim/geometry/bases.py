@@ -127,7 +127,8 @@ class Footprint:
 
     def touches(self, outline: Outline, distance: float = 0.0) -> bool:
         """Whether it is on an outline, or within `distance` of it."""
-        apart, reach = math.dist(self.at, outline.centroid), self.radius + distance + EPS
+        apart = math.dist(self.at, outline.centroid)
+        reach = self.radius + distance + EPS
         if apart > outline.radius + reach or not outline.near(self.at, reach):
             return False
         if apart < outline.heart:
@@ -166,7 +167,8 @@ class Footprint:
 
     def tape_to(self, other: "Footprint") -> tuple[Point, Point]:
         """The two ends of the shortest line from this edge to the other."""
-        start, end = self.at, other.at
+        start = self.at
+        end = other.at
         if self.corners or other.corners:
             line = shapely.shortest_line(self.core, other.core)
             start, end = map(tuple, shapely.get_coordinates(line).tolist())

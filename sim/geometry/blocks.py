@@ -44,7 +44,10 @@ class Block:
     )
 
     def __init__(self, front: Point, facing: float, width: float, depth: float) -> None:
-        self.front, self.facing, self.width, self.depth = front, facing % 360, width, depth
+        self.front = front
+        self.facing = facing % 360
+        self.width = width
+        self.depth = depth
         self.sin, self.cos = heading(facing)
         self.centre = front[0] - self.sin * depth / 2, front[1] - self.cos * depth / 2
         self.radius = math.hypot(width, depth) / 2
@@ -64,7 +67,9 @@ class Block:
     def corners(self) -> tuple[Point, Point, Point, Point]:
         """Anticlockwise from the front right."""
         if not self._corners:
-            half, back, place = self.width / 2, -self.depth, self.place
+            half = self.width / 2
+            back = -self.depth
+            place = self.place
             self._corners = place(half, 0), place(-half, 0), place(-half, back), place(half, back)
         return self._corners
 
@@ -100,7 +105,8 @@ class Block:
         if not degrees:
             return self
         half = math.copysign(self.width / 2, degrees)
-        (x, y), (sin, cos) = self.place(half, 0), heading(self.facing + degrees)
+        x, y = self.place(half, 0)
+        sin, cos = heading(self.facing + degrees)
         return Block(
             (x - half * cos, y + half * sin), self.facing + degrees, self.width, self.depth
         )
@@ -113,7 +119,8 @@ class Block:
 
     def nearest(self, point: Point) -> Point:
         x, y = self.local(point)
-        half, back = self.width / 2, -self.depth
+        half = self.width / 2
+        back = -self.depth
         x = half if x > half else -half if x < -half else x
         return self.place(x, 0 if y > 0 else back if y < back else y)
 
@@ -148,14 +155,16 @@ class Block:
         dx, dy = other.centre[0] - self.centre[0], other.centre[1] - self.centre[1]
         if abs(dx * north - dy * east) > self.radius + other.radius + EPS:
             return math.inf
-        enter, leave = 0.0, math.inf
+        enter = 0.0
+        leave = math.inf
         for x, y, apart, room in self._axes(other):
             speed = east * x + north * y
             if abs(speed) < 1e-8:
                 if abs(apart) >= room - _TOUCH:
                     return math.inf
                 continue
-            first, last = (apart - room) / speed, (apart + room) / speed
+            first = (apart - room) / speed
+            last = (apart + room) / speed
             if speed < 0:
                 first, last = last, first
             if first > enter:
@@ -169,19 +178,25 @@ class Block:
 
     def margin(self, table: Size) -> float:
         """How far it stands from the nearest table edge."""
-        (x, y), across, up = self.centre, self.reach(1, 0), self.reach(0, 1)
+        x, y = self.centre
+        across = self.reach(1, 0)
+        up = self.reach(0, 1)
         return min(x - across, y - up, table[0] - x - across, table[1] - y - up)
 
     def reach(self, east: float, north: float) -> float:
         """How far it extends from its centre in a direction."""
-        across, ahead = east * self.cos - north * self.sin, east * self.sin + north * self.cos
+        across = east * self.cos - north * self.sin
+        ahead = east * self.sin + north * self.cos
         return (abs(across) * self.width + abs(ahead) * self.depth) / 2
 
     def _axes(self, other: "Block") -> tuple[tuple[float, float, float, float], ...]:
         """Each direction that could part the two, their distance along it, and what they need."""
         dx, dy = other.centre[0] - self.centre[0], other.centre[1] - self.centre[1]
         sin, cos, width, depth = self.sin, self.cos, self.width, self.depth
-        its_sin, its_cos, its_width, its_depth = other.sin, other.cos, other.width, other.depth
+        its_sin = other.sin
+        its_cos = other.cos
+        its_width = other.width
+        its_depth = other.depth
         alike = abs(sin * its_sin + cos * its_cos)
         askew = abs(sin * its_cos - cos * its_sin)
         return (

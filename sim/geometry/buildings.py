@@ -29,7 +29,9 @@ STANDING_ROOM = 0.5
 """The radius of the base that must fit inside, and on each floor."""
 
 MOST_OPENINGS = 8
-WALL_NAME, SILL_NAME, LINTEL_NAME = "wall", "sill", "lintel"
+WALL_NAME = "wall"
+SILL_NAME = "sill"
+LINTEL_NAME = "lintel"
 
 
 class TooSmall(ValueError):
@@ -136,7 +138,8 @@ def _upstairs(room: Polygon, floors: int, doorways: tuple[Polygon, Polygon]) -> 
     for corner, onward in sides:
         pose = Pose(corner, bearing_to(corner, onward))
         well = _box(pose, (-WELL, WELL), (-WELL, WELL))
-        decks, wells = polygons_in(room - well), polygons_in(room & well)
+        decks = polygons_in(room - well)
+        wells = polygons_in(room & well)
         if len(decks) != 1 or len(wells) != 1 or decks[0].interiors:
             continue
         reach = LineString([pose.place((0, 0.3)), pose.place((0, 1.3))])

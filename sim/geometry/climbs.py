@@ -1,89 +1,24 @@
 """Cheapest routes over a course: round obstacles, up them, across gaps and down again."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from heapq import heappop, heappush
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import shapely
+from sim.geometry.courses import Course, Footing, spans
+from sim.geometry.landmarks import ANY_WAY, Arms, Bend, bank, landmarks, octagon
+from sim.geometry.legs import Route, Spot
+from sim.geometry.plane import EPS, between, heading
+from sim.geometry.prisms import Prism
+from sim.geometry.routes import round_slow, round_solid
+from sim.geometry.shortest_paths import Frontier
 
-from sim.geometry.courses import Course, Footing, Works, spans
-from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Point, Size, between, heading
-from sim.geometry.prisms import Prism, Spot
-
-Route = tuple[Spot, ...]
-Arms = tuple[float, float, float, float]
-"""Short steps from a corner of a ring towards the corner before and the corner after."""
-Bend = tuple[float, float, float, Arms]
-
-_ARM, _GRAZE, _BESIDE = 0.3, 0.06, 0.5
-_ANY_WAY: Arms = (0.0, 0.0, 0.0, 0.0)
-
-
-def _corners(ring: Sequence[Point]) -> list[tuple[float, float, Arms]]:
-    def arm(a: Point, b: Point) -> Point:
-        share = _ARM / max(math.dist(a, b), EPS)
-        return (b[0] - a[0]) * share, (b[1] - a[1]) * share
-
-    return [
-        (
-            round(at[0], 6),
-            round(at[1], 6),
-            (*arm(at, ring[n - 1]), *arm(at, ring[(n + 1) % len(ring)])),
-        )
-        for n, at in enumerate(ring)
-    ]
-
-
-_ROUND = _corners(
-    [
-        (x / math.cos(math.pi / 8), y / math.cos(math.pi / 8))
-        for x, y in (heading(22.5 + 45 * n) for n in range(8))
-    ]
-)
-"""An octagon whose sides just clear a unit circle."""
-
-
-@lru_cache(maxsize=1024)
-def _ring(outline: Outline, radius: float) -> list[tuple[float, float, Arms]]:
-    wide = radius * 1.1 + 0.01
-    ring = outline.polygon.buffer(wide, quad_segs=2).exterior
-    if ring.distance(outline.polygon) < radius:  # One chord has cut across a blunt corner.
-        ring = outline.polygon.buffer(wide, quad_segs=3).exterior
-    return _corners(shapely.get_coordinates(ring.segmentize(1.1))[:-1].tolist())
-
-
-@lru_cache(maxsize=64)
-def _bank(outline: Outline) -> list[tuple[float, float, Arms]]:
-    ring = outline.polygon.buffer(0.12, join_style="mitre").exterior.simplify(0.1)
-    return _corners(shapely.get_coordinates(ring)[:-1].tolist())
-
-
-class _Landmarks:
-    """Spots round each prism, on every level that matters there, where a route may bend."""
-
-    def __init__(self, works: Works, table: Size, radius: float) -> None:
-        self._empty = Course(table, radius, works)
-        self._found: dict[int, list[tuple[float, list[Bend]]]] = {}
-
-    def round(self, prism: Prism) -> list[tuple[float, list[Bend]]]:
-        if (found := self._found.get(id(prism))) is None:
-            x, y, size = prism.circle
-            decks = [other for other in self._empty.works.near(x, y, size + 1.5) if other.platform]
-            near = [deck.top for deck in decks if deck.footprint.within(1.5, prism.footprint)]
-            levels = sorted({0.0, prism.top, *near})
-            found = self._found[id(prism)] = [(z, self._usable(prism, z)) for z in levels]
-        return found
-
-    def _usable(self, prism: Prism, z: float) -> list[Bend]:
-        ring = _ring(prism.outline, self._empty.radius)
-        return [(x, y, z, arms) for x, y, arms in ring if _holds(self._empty.footing((x, y, z)))]
-
-
-_landmarks = lru_cache(maxsize=48)(_Landmarks)
+_GRAZE = 0.06
+"""A leg within this angle of a ring's side, in radians, still counts as a tangent to the ring."""
+_BESIDE = 0.5
+"""A leg of fewer inches than this need not be a tangent."""
+_DESCENT = 3.0
+"""To one that must get away, an inch down is worth so many along."""
 
 
 def _holds(seen: Footing) -> bool:
@@ -99,15 +34,24 @@ class Arrival(NamedTuple):
 class Reach:
     """Everywhere that a budget takes a mover.
 
-    A careful route makes no long drop, climbs nothing deadly and keeps off hazards.
+    A careful route takes no risk in climbing or jumping, and keeps off hazards.
     """
 
-    def __init__(self, course: Course, start: Spot, budget: float, careful: bool = True) -> None:
+    def __init__(
+        self, course: Course, start: Spot, budget: float, careful: bool = True, leaps: bool = True
+    ) -> None:
         self.course = course.around(start, budget)
-        self.start, self.budget, self.careful = start, budget, careful
+        self.start = start
+        self.budget = budget
+        self.careful = careful
         self._limit = budget + EPS / 2
-        self._rate = 0.0 if course.flying else course.climb_cost
-        self._long_drop = course.long_drop - EPS if careful and not course.flying else math.inf
+        gait = course.gait
+        self._rate = 0.0 if gait.flying else gait.climb_cost
+        self._long_drop = gait.longest_drop + EPS
+        """It climbs down so far, and does not jump."""
+        if careful and not gait.flying:
+            self._long_drop = gait.long_drop - EPS
+        self._longest_gap = gait.longest_gap + EPS if leaps and not careful else 0.0
         self._footings: dict[Spot, Footing] = {}
         self._legs: dict[tuple[Spot, Spot], bool] = {}
 
@@ -124,63 +68,93 @@ class Reach:
     def straight_to(self, end: Spot) -> Route | None:
         """The route of one leg, if there is one. That is much quicker to find."""
         drop = self.start[2] - end[2]
-        if self.least(end) + (drop >= self._long_drop) * drop * self._rate > self._limit:
+        cost = self.least(end) + (drop >= self._long_drop) * drop * self._rate
+        if cost > self._limit:
             return None
-        if self.course.flying:
+        if self.course.gait.flying:
             return (self.start, end) if self.footing(end).stands else None
+        if cost + self.course.toll(self.start, end) > self._limit:
+            return None
         return self._route([self.start, end]) if self._passes(self.start, end) else None
 
     def to(self, end: Spot) -> Route | None:
-        if (straight := self.straight_to(end)) or self.course.flying:
+        """A bold route still jumps no gap that it need not."""
+        route = self._cheapest(end)
+        if route and any(self.course.gap(*leg) for leg in pairwise(route)):
+            return Reach(self.course, self.start, self.budget, False, False).to(end) or route
+        return route
+
+    def _cheapest(self, end: Spot) -> Route | None:
+        straight = self.straight_to(end)
+        if self.course.gait.flying or (straight and self.course.toll(self.start, end) <= EPS):
             return straight
         if self.least(end) > self._limit or not _holds(self.footing(end)):
             return None
         last = next((arrival for arrival in self.search(end) if arrival.spot == end), None)
+        return self.route_of(last) if last else None
+
+    def route_of(self, arrival: Arrival | None) -> Route:
         spots = []
-        while last:
-            spots.append(last.spot)
-            last = last.previous
-        return self._route(spots[::-1]) if spots else None
+        while arrival:
+            spots.append(arrival.spot)
+            arrival = arrival.previous
+        return self._route(spots[::-1])
 
     def search(self, end: Spot | None = None) -> Iterator[Arrival]:
         """A* to an end; with none, every bend in reach, cheapest first.
 
-        A leg is judged only when it is the best hope left, so most never are.
+        Testing a leg for obstacles and slow ground is the costly part. So each is queued at the
+        least that it could cost, and is tested only when it comes to the front. Most never do.
         """
-        arrival = Arrival(self.start, 0.0)
-        yield arrival
-        rate, limit, long_drop, hypot = self._rate, self._limit, self._long_drop, math.hypot
+        arrivals = [Arrival(self.start, 0.0)]
+        yield arrivals[0]
         waiting = {(x, y, z): (x, y, z, *arms, left) for x, y, z, arms, left in self._bends(end)}
         waiting.pop(self.start, None)
-        hopes: list[tuple[float, int, Spot, float]] = []
-        arrivals = [arrival]
-        while True:
-            (px, py, pz), spent, number = arrival.spot, arrival.cost, len(arrivals) - 1
-            for spot, (x, y, z, ax, ay, bx, by, left) in waiting.items():
-                dx, dy = x - px, y - py
-                far = hypot(dx, dy)
-                if (cost := spent + far) + left > limit:
+        frontier: Frontier[Spot] = Frontier()
+        self._add_legs(frontier, arrivals, waiting)
+        for estimate, origin, spot, (cost, toll_unknown) in frontier.legs():
+            before = arrivals[origin]
+            if not _holds(self.footing(spot)):
+                frontier.closed.add(spot)
+                del waiting[spot]
+            elif toll_unknown and (toll := self.course.toll(before.spot, spot)) > EPS:
+                if estimate + toll <= self._limit:
+                    frontier.add(estimate + toll, spot, origin, (cost + toll, False))
+            elif self._passes(before.spot, spot):
+                frontier.closed.add(spot)
+                del waiting[spot]
+                arrivals.append(Arrival(spot, cost, before))
+                yield arrivals[-1]
+                self._add_legs(frontier, arrivals, waiting)
+
+    def _add_legs(
+        self,
+        frontier: Frontier[Spot],
+        arrivals: Sequence[Arrival],
+        waiting: Mapping[Spot, tuple[float, ...]],
+    ) -> None:
+        """From the last arrival to each bend that is waiting."""
+        origin = len(arrivals) - 1
+        (px, py, pz), spent, _ = arrivals[origin]
+        limit = self._limit
+        toll_unknown = bool(self.course.slow)
+        for spot, (x, y, z, ax, ay, bx, by, left) in waiting.items():
+            dx, dy = x - px, y - py
+            far = math.hypot(dx, dy)
+            cost = spent + far
+            if cost + left > limit:
+                continue
+            if z != pz:
+                if z > pz or pz - z >= self._long_drop:  # A short drop is jumped, for nothing.
+                    cost += abs(z - pz) * self._rate
+            elif far > _BESIDE:  # On the level, a route bends only where it grazes a ring.
+                a = dx * ay - dy * ax
+                b = dx * by - dy * bx
+                graze = _GRAZE * far
+                if (a > graze and b < -graze) or (a < -graze and b > graze):
                     continue
-                if z != pz:
-                    cost += abs(z - pz) * rate * (z > pz or pz - z >= long_drop)
-                elif far > _BESIDE:  # On the level, a route bends only where it grazes a ring.
-                    a, b, graze = dx * ay - dy * ax, dx * by - dy * bx, _GRAZE * far
-                    if (a > graze and b < -graze) or (a < -graze and b > graze):
-                        continue
-                if cost + left <= limit:
-                    heappush(hopes, (round(cost + left, 6), number, spot, cost))
-            while True:
-                if not hopes:
-                    return
-                _, number, spot, cost = heappop(hopes)
-                if spot in waiting:
-                    if not _holds(self.footing(spot)):
-                        del waiting[spot]
-                    elif self._passes(arrivals[number].spot, spot):
-                        break
-            del waiting[spot]
-            arrivals.append(arrival := Arrival(spot, cost, arrivals[number]))
-            yield arrival
+            if cost + left <= limit:
+                frontier.add(round(cost + left, 6), spot, origin, (cost, toll_unknown))
 
     def _passes(self, start: Spot, end: Spot) -> bool:
         if (known := self._legs.get((start, end))) is None:
@@ -188,16 +162,18 @@ class Reach:
         return known
 
     def _judge(self, start: Spot, end: Spot) -> bool:
-        course, seen, z = self.course, self.footing(end), start[2]
+        course = self.course
+        seen = self.footing(end)
+        z = start[2]
         if not _holds(seen) or not spans(seen.shaft, z):
             return False
         rise = end[2] - z
-        if course.walking and (abs(rise) > EPS or not seen.supported):
+        if course.gait.walking and (abs(rise) > EPS or not seen.supported):
             return False
         climbs = rise > EPS or -rise >= self._long_drop
         if climbs and not spans(seen.safe_holds if self.careful else seen.holds, z):
             return False
-        if course.blocked(start, end):
+        if course.blocker(start, end) is not None or course.gap(start, end) > self._longest_gap:
             return False
         hazards = course.hazards if self.careful and not z else ()
         return not any(hazard.inches_across(start, end) > EPS for hazard in hazards)
@@ -212,11 +188,18 @@ class Reach:
 
     def _bends(self, end: Spot | None) -> list[tuple[float, float, float, Arms, float]]:
         """Those that a route within the budget could pass, each with the least cost onward."""
-        course, rate, limit, hypot = self.course, self._rate, self._limit, math.hypot
-        (sx, sy, sz), (ex, ey, ez) = self.start, end or self.start
+        course = self.course
+        rate = self._rate
+        limit = self._limit
+        hypot = math.hypot
+        sx, sy, sz = self.start
+        ex, ey, ez = end or self.start
         aims = end is not None
-        level = sz if course.walking else None
-        bends: list[Bend] = [(ex, ey, ez, _ANY_WAY)]
+        level = sz if course.gait.walking else None
+        highest = math.inf
+        if aims and course.gait.walls != "free":  # Going up and over is seldom a way at all.
+            highest = max(sz, ez) + course.gait.vault + EPS
+        bends: list[Bend] = [(ex, ey, ez, ANY_WAY)]
 
         def spare(x: float, y: float, radius: float) -> float:
             """What is left for climbing on a route that touches a circle."""
@@ -226,27 +209,30 @@ class Reach:
         def climb(z: float) -> float:
             return (max(z - sz, 0) + aims * max(ez - z, 0)) * rate
 
-        landmarks, touch = _landmarks(course.works, course.table, course.radius), course.touch
+        touch = course.touch
         far = (limit / 2 if aims else limit) + touch
         for prism in course.works.near((sx + ex) / 2, (sy + ey) / 2, far):
             x, y, radius = prism.circle
             if (left := spare(x, y, radius + touch)) < 0:
                 continue
-            for z, ring in landmarks.round(prism):
-                if climb(z) <= left and level in (None, z):
+            climbs_it = course.climbs(prism) and (not self.careful or course.gait.trusts(prism))
+            for z, ring in self._rings(prism, climbs_it):
+                if z <= highest and climb(z) <= left and level in (None, z):
                     bends += ring
-            if sz < prism.top and climb(prism.top) <= left and course.climbs(prism):
+            if sz < prism.top and climb(prism.top) <= left and climbs_it:
                 face = prism.outline.nearest((sx, sy))  # The nearest place to climb it.
                 share = min(1.0, (course.radius + 0.01) / max(math.dist(face, (sx, sy)), EPS))
-                bends.append((*between(face, (sx, sy), share), prism.top, _ANY_WAY))
-        for x, y, z, radius in course.bodies:
+                bends.append((*between(face, (sx, sy), share), prism.top, ANY_WAY))
+        for x, y, z, radius, _ in course.bodies:
             wide = radius + course.radius + 0.01
             if climb(z) <= spare(x, y, wide * 1.1):
-                bends += [(x + dx * wide, y + dy * wide, z, arms) for dx, dy, arms in _ROUND]
+                bends += octagon((x, y, z), wide)
         for hazard in course.hazards if self.careful else ():
-            bends += [(x, y, 0.0, arms) for x, y, arms in _bank(hazard.outline)]
+            bends += bank(hazard.outline)
+        rings = [*map(round_solid, course.blocks), *(round_slow(s.outline) for s in course.slow)]
+        bends += [(x, y, 0.0, ANY_WAY) for ring in rings for x, y in ring.tolist()]
         shaft = {0.0, *(prism.top for prism in course.works.near(sx, sy, touch))}
-        bends += [(sx, sy, z, _ANY_WAY) for z in sorted(shaft)]
+        bends += [(sx, sy, z, ANY_WAY) for z in sorted(shaft)]
         climbs = {z: (climb(z), aims * max(ez - z, 0) * rate) for z in {bend[2] for bend in bends}}
         return [
             (x, y, z, arms, onward + climbs[z][1])
@@ -254,3 +240,33 @@ class Reach:
             if hypot(x - sx, y - sy) + (onward := aims * hypot(x - ex, y - ey)) + climbs[z][0]
             <= limit
         ]
+
+    def _rings(self, prism: Prism, climbs_it: bool) -> list[tuple[float, list[Bend]]]:
+        """The bends round a prism, by height. Most are of use only to one that climbs it."""
+        course = self.course
+        gait = self.course.gait
+        marks = landmarks(course.works, course.table, course.radius)
+        if gait.walls == "free" or climbs_it:
+            return marks.round(prism)
+        if prism.platform:
+            return [*marks.round(prism), (prism.top, marks.inside(prism))]
+        vaults = marks.vaults(prism, gait.vault)
+        return [*marks.corners(prism), *(v for v in vaults if prism.top - v[0] < self._long_drop)]
+
+
+def furthest_along(reach: Reach, bearing: float) -> Route:
+    """The route in reach that gets furthest on a bearing, and as low down as it can."""
+    east, north = heading(bearing)
+    routes = []
+    for arrival in reach.search():
+        x, y, z = arrival.spot
+        left = reach.budget - arrival.cost
+        onward = reach.course.clip((arrival.spot, (x + east * left, y + north * left, z)), left)
+        if reach.footing(arrival.spot).stands:
+            routes.append((*reach.route_of(arrival), arrival.spot if z else onward[-1]))
+
+    def progress(route: Route) -> float:
+        x, y, z = route[-1]
+        return round(x * east + y * north - _DESCENT * z, 6)
+
+    return max(routes, key=progress, default=(reach.start, reach.start))

@@ -64,7 +64,8 @@ def swing(
     shape: Outline, pivot: Point, degrees: float, obstacles: Sequence[Outline], table: Size | None
 ) -> Stop:
     """Turn about a pivot by `degrees` (clockwise if positive) or until first contact."""
-    sign, limit = math.copysign(1, degrees), abs(degrees)
+    sign = math.copysign(1, degrees)
+    limit = abs(degrees)
     reach = shape.radius + math.dist(pivot, shape.centroid) + SKIN
 
     def pose(amount: float) -> Pose:
@@ -163,7 +164,8 @@ def _sweep(corners: Floats, edges: Floats, pivot: Point, sign: float, limit: flo
     """Where corners that circle a pivot enter edges."""
     x, y, ux, uy, length = edges.T
     ex, ey = pivot[0] - x, pivot[1] - y
-    height, foot = ex * uy - ey * ux, ex * ux + ey * uy
+    height = ex * uy - ey * ux
+    foot = ex * ux + ey * uy
     cx, cy = corners[:, 0] - pivot[0], corners[:, 1] - pivot[1]
     radii = np.hypot(cx, cy)[:, None]
     # A circle enters a line at one point, half a chord from the foot of the perpendicular.
@@ -172,7 +174,11 @@ def _sweep(corners: Floats, edges: Floats, pivot: Point, sign: float, limit: flo
     corner, edge = np.nonzero(dips & (spots >= -SKIN) & (spots <= length + SKIN))
     if not len(corner):
         return []
-    cx, cy, ux, uy, spot = cx[corner], cy[corner], ux[edge], uy[edge], spots[corner, edge]
+    cx = cx[corner]
+    cy = cy[corner]
+    ux = ux[edge]
+    uy = uy[edge]
+    spot = spots[corner, edge]
     hx, hy = ux * spot - ex[edge], uy * spot - ey[edge]
     amount = np.degrees(sign * np.arctan2(cy * hx - cx * hy, cx * hx + cy * hy)) % 360
     touching = np.abs(height[edge] + cx * uy - cy * ux) <= SKIN

@@ -32,7 +32,8 @@ def as_seen(marks: Floats, starts: Points, directions: Floats) -> np.ndarray:
 
     One product of matrices does what would take eight passes over the same cells.
     """
-    turns, shifts = as_complex(directions).conj(), as_complex(starts)
+    turns = as_complex(directions).conj()
+    shifts = as_complex(starts)
     frames = np.array((turns, 1j * turns, turns * -shifts))
     seen: np.ndarray = marks.dot(frames.view(np.float64)).view(np.complex128)
     return seen
@@ -42,10 +43,14 @@ def as_seen(marks: Floats, starts: Points, directions: Floats) -> np.ndarray:
 def _side_by_side(outlines: tuple[Outline, ...]) -> tuple[Floats, np.ndarray, np.ndarray]:
     """Every corner as a mark, the corner that follows it, and its outline."""
     marks = np.concatenate([outline.marks for outline in outlines])
-    following, owners, end = np.arange(1, len(marks) + 1), np.empty(len(marks), np.intp), 0
+    following = np.arange(1, len(marks) + 1)
+    owners = np.empty(len(marks), np.intp)
+    end = 0
     for n, outline in enumerate(outlines):
-        first, end = end, end + len(outline.points)
-        following[end - 1], owners[first:end] = first, n
+        first = end
+        end = end + len(outline.points)
+        following[end - 1] = first
+        owners[first:end] = n
     return marks, following, owners
 
 
@@ -61,7 +66,8 @@ def crossings(
     left = seen.imag > 0
     cells = (left != left.take(following, 0)).ravel().nonzero()[0]
     corner, line = np.divmod(cells, len(directions))
-    before, after = seen.take(cells), seen[following.take(corner), line]
+    before = seen.take(cells)
+    after = seen[following.take(corner), line]
     across = after.imag - before.imag
     return line, owners.take(corner), (after * before.conj()).imag / across, np.sign(across)
 
@@ -120,7 +126,9 @@ def _edge_lines(outlines: tuple[Outline, ...]) -> tuple[Floats, Floats]:
 
 def cuts(outline: Outline, start: Point, way: Point, length: float) -> list[tuple[float, int]]:
     """`crossings` for one line, or none if its first `length` inches cannot meet the outline."""
-    (x, y), (dx, dy), radius = start, way, outline.radius
+    x, y = start
+    dx, dy = way
+    radius = outline.radius
     cx, cy = outline.centroid
     cx, cy = cx - x, cy - y
     if abs(dx * cy - dy * cx) > radius or not -radius <= dx * cx + dy * cy <= length + radius:
@@ -134,7 +142,9 @@ def cuts(outline: Outline, start: Point, way: Point, length: float) -> list[tupl
             share = before / (before - after)
             far = dx * (ax + (bx - ax) * share - x) + dy * (ay + (by - ay) * share - y)
             found.append((far, 1 if after > 0 else -1))
-        ax, ay, before = bx, by, after
+        ax = bx
+        ay = by
+        before = after
     return found
 
 

@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.geometry.outline import Outline, polygons_in
 from sim.geometry.plane import Floats, Path, Size, heading
+from sim.geometry.shortest_paths import PointSearch
 
 GRAZE = 3e-8
 """A route may cut this far into an obstacle, so that one can follow an edge or an exact gap."""
@@ -43,21 +44,21 @@ def detour(
         lines = shapely.linestrings(np.stack((np.broadcast_to(start, ends.shape), ends), axis=1))
         return ~np.asarray(shapely.intersects(blocked, lines))
 
+    def leg_costs(start: Floats, ends: Floats) -> Floats:
+        return np.where(open_from(start, ends), np.hypot(*(ends - start).T), np.inf)
+
     bends = np.vstack(([(0.0, 0.0)], usable(edges[:, :2])))
-    spent, previous = np.full(len(bends), np.inf), np.zeros(len(bends), dtype=np.intp)
-    spent[0], waiting = 0, np.ones(len(bends), dtype=bool)
+    search = PointSearch(bends, leg_costs, limit, tolerance=1e-9)
+    spent = search.costs
     ahead = np.array(heading(bearing))
     found: list[tuple[float, float, int, Floats]] = [(0.0, 0.0, 0, bends[0])]
     best = 0.0
-    while np.isfinite(costs := np.where(waiting, spent, np.inf)).any():
-        bend = int(costs.argmin())
-        waiting[bend], start, left = False, bends[bend], limit - spent[bend]
+    for bend in search:
+        start = bends[bend]
+        left = limit - spent[bend]
         if start @ ahead + left < best - TIE:
             continue
-        totals = spent[bend] + np.hypot(*(bends - start).T)
-        nearer = np.nonzero(waiting & (totals < np.minimum(spent - 1e-9, limit)))[0]
-        nearer = nearer[open_from(start, bends[nearer])]
-        spent[nearer], previous[nearer] = totals[nearer], bend
+        search.expand(bend)
         ends = _ends(start, ahead, left, edges)
         ends = usable(ends[ends @ ahead >= best - TIE])
         for end in ends[open_from(start, ends)]:
@@ -71,7 +72,7 @@ def detour(
                 points.append(bends[bend])
             if not bend:
                 return ((0.0, 0.0), *((float(x), float(y)) for x, y in points[-2::-1]))
-            bend = int(previous[bend])
+            bend = int(search.previous[bend])
 
     found = [entry for entry in found if entry[0] >= best - TIE]
     shortest = min(entry[1] for entry in found)
@@ -86,7 +87,9 @@ def _rightness(path: Path, ahead: Floats) -> float:
 
 def _ends(start: Floats, ahead: Floats, left: float, edges: Floats) -> Floats:
     """Where a last leg might best end: straight on, in a corner, or spent against an edge."""
-    offset, run, length = edges[:, :2] - start, edges[:, 2:4], edges[:, 4]
+    offset = edges[:, :2] - start
+    run = edges[:, 2:4]
+    length = edges[:, 4]
     foot = -(offset * run).sum(axis=1)
     aside = offset[:, 0] * run[:, 1] - offset[:, 1] * run[:, 0]
     half = np.sqrt(np.maximum(left * left - aside * aside, 0))
@@ -101,7 +104,8 @@ def _edges(shapes: Sequence[BaseGeometry], limit: float) -> Floats:
     lines = shapely.get_parts(shapely.union_all(shapely.boundary(np.array(shapes, dtype=object))))
     points, line = shapely.get_coordinates(lines, return_index=True)
     joined = line[:-1] == line[1:]
-    starts, ends = points[:-1][joined], points[1:][joined]
+    starts = points[:-1][joined]
+    ends = points[1:][joined]
     starts, run = np.vstack((starts, ends)), np.vstack((ends - starts, starts - ends))
     length = np.hypot(*run.T)
     edges = np.column_stack((starts, run / np.maximum(length, 1e-12)[:, None], length))
@@ -119,7 +123,8 @@ def _grown(shape: Outline, other: Outline, limit: float) -> BaseGeometry:
         shape.polygon.distance(other.polygon) > limit
     ):
         return shapely.Polygon()
-    (ours, our_shapes), (theirs, their_shapes) = _convex_parts(shape), _convex_parts(other)
+    ours, our_shapes = _convex_parts(shape)
+    theirs, their_shapes = _convex_parts(other)
     near = np.argwhere(shapely.distance(our_shapes[:, None], their_shapes) <= limit + 0.01)
     sums = [_hull_of_sum(theirs[b], -ours[a]) for a, b in near.tolist()]
     rings = shapely.linearrings(
@@ -140,7 +145,8 @@ def _hull_of_sum(a: Floats, b: Floats) -> Floats:
     runs = np.vstack((a[1:] - a[:-1], b[1:] - b[:-1]))
     order = np.argsort(np.arctan2(runs[:, 1], runs[:, 0]))
     from_a = order < len(a) - 1
-    first_a, first_b = order[from_a][0], order[~from_a][0] - len(a) + 1
+    first_a = order[from_a][0]
+    first_b = order[~from_a][0] - len(a) + 1
     corners: Floats = (
         a[(first_a + np.cumsum(from_a)) % (len(a) - 1)]
         + b[(first_b + np.cumsum(~from_a)) % (len(b) - 1)]
@@ -164,7 +170,8 @@ def _convex_parts(outline: Outline) -> tuple[list[Floats], np.ndarray]:
         return (bx - ax) * (cy - by) - (by - ay) * (cx - bx) >= 0
 
     for a, b in [edge for edge in owner if edge[0] < edge[1] and edge[::-1] in owner]:
-        first, second = parts[owner[a, b]], parts[owner[b, a]]
+        first = parts[owner[a, b]]
+        second = parts[owner[b, a]]
         first = first[first.index(b) :] + first[: first.index(b)]
         second = second[second.index(a) :] + second[: second.index(a)]
         if convex(first[-2], a, second[1]) and convex(second[-2], b, first[1]):

@@ -22,16 +22,21 @@ def partners(
     # Rows n and n + count are the two halves of the exchange with candidate n.
     movers, homes = np.array([[*[one] * count, *candidates], [*candidates, *[one] * count]])
     facts = np.array([(*s.centroid, s.radius, s.heart, *s.bounds) for s in shapes])
-    centres, radii, hearts, bounds = facts[:, :2], facts[:, 2], facts[:, 3], facts[:, 4:]
+    centres = facts[:, :2]
+    radii = facts[:, 2]
+    hearts = facts[:, 3]
+    bounds = facts[:, 4:]
     shifts = centres[homes] - centres[movers]
     failed = (bounds[movers, :2] + shifts < -EPS).any(axis=1)
     failed |= (bounds[movers, 2:] + shifts > np.add(table, EPS)).any(axis=1)
     # Only the few pairs of a mover and a neighbour of its new home are looked at further.
     east, north = centres[homes, :1] - centres[:, 0], centres[homes, 1:] - centres[:, 1]
-    squares, rows = east * east + north * north, np.arange(2 * count)
+    squares = east * east + north * north
+    rows = np.arange(2 * count)
     squares[rows, movers] = squares[rows, homes] = np.inf
     row, other = np.nonzero(squares < (radii[movers, None] + radii) ** 2)
-    mine, theirs = hearts[movers[row]], hearts[other]
+    mine = hearts[movers[row]]
+    theirs = hearts[other]
     apart = np.sqrt(squares[row, other])
     failed[row[(mine > 0) & (theirs > 0) & (apart < mine + theirs - 2 * EPS)]] = True
     failed |= failed[rows - count]
@@ -41,7 +46,8 @@ def partners(
     # The nearest pairs are the likeliest to clash, and one clash settles an exchange.
     doubtful = (boxes_meet & ~failed[row]).nonzero()[0]
     doubtful = doubtful[apart[doubtful].argsort(kind="stable")]
-    barred, moves = failed[:count].tolist(), shifts.tolist()
+    barred = failed[:count].tolist()
+    moves = shifts.tolist()
     for n, obstacle in zip(row[doubtful].tolist(), other[doubtful].tolist(), strict=True):
         if not barred[n % count]:
             barred[n % count] = _clash(shapes[movers[n]], moves[n], shapes[obstacle])

@@ -19,22 +19,24 @@ _CLEAR = 1.012
 """Puts the chords of a coarse arc outside its circle."""
 
 
-def _solids(course: Course, at: Point, far: float, low: float, high: float) -> list[Footprint]:
+def _solids(course: Course, at: Point, far: float, low: float, high: float) -> list[Solid]:
     """What is in the way of a base anywhere between two heights."""
     prisms = course.works.near(*at, far + course.radius)
-    solids = [p.footprint for p in prisms if p.top > low + EPS and p.bottom < high + HEADROOM - EPS]
-    return solids + [
+    bases = [p.footprint for p in prisms if p.top > low + EPS and p.bottom < high + HEADROOM - EPS]
+    bases += [
         Footprint((x, y), radius)
-        for x, y, z, radius in course.bodies
+        for x, y, z, radius, _ in course.bodies
         if low - HEADROOM + EPS < z < high + HEADROOM - EPS
     ]
+    return [*(Solid(base, course.radius) for base in bases), *course.blocks]
 
 
 def standing_room(
     course: Course, at: Point, far: float, z: float, down_from: float
 ) -> BaseGeometry:
     """The centres near a point at which a base could come straight down to a height, and stand."""
-    margin, (width, depth) = course.radius + 1e-3, course.table
+    margin = course.radius + 1e-3
+    width, depth = course.table
     room: BaseGeometry = shapely.box(margin, margin, width - margin, depth - margin)
     if z:
         decks = [p for p in course.works.near(*at, far) if p.platform and abs(p.top - z) <= EPS]
@@ -43,7 +45,8 @@ def standing_room(
         )
         room &= joined.buffer(-0.02, join_style="mitre")
     solids = _solids(course, at, far, z, down_from)
-    cores, wide = [s.core for s in solids], [(s.padding + margin) * _CLEAR for s in solids]
+    cores = [solid.footprint.core for solid in solids]
+    wide = [(solid.footprint.padding + solid.keep + 1e-3) * _CLEAR for solid in solids]
     return room - shapely.union_all(shapely.buffer(np.array(cores, object), wide, quad_segs=6))
 
 
@@ -52,9 +55,11 @@ def reached(reach: Reach, levels: Sequence[float]) -> Iterator[tuple[float, Base
 
     It gives None between slices of work, so that no frame need be late.
     """
-    course, at, budget = reach.course, reach.start[:2], reach.budget
+    course = reach.course
+    at = reach.start[:2]
+    budget = reach.budget
     yield None  # The frame that picks a model up has enough to do.
-    if course.flying:
+    if course.gait.flying:
         disc = shapely.Point(at).buffer(budget, 24)
         yield from ((z, standing_room(course, at, budget, z, z) & disc) for z in levels)
         return
@@ -66,8 +71,7 @@ def reached(reach: Reach, levels: Sequence[float]) -> Iterator[tuple[float, Base
             yield None
     swept: dict[float, BaseGeometry] = {}
     for height, arrivals in bends.items():
-        solids = [Solid(s, course.radius) for s in _solids(course, at, budget, height, height)]
-        ground = Ground(course.table, course.radius, (), solids)
+        ground = course.level(height).around(at, budget)
         swept[height] = _fans(ground, arrivals[:1], 120, budget)[0]
         for n in range(1, len(arrivals), _AT_ONCE):
             yield None
@@ -76,7 +80,7 @@ def reached(reach: Reach, levels: Sequence[float]) -> Iterator[tuple[float, Base
     for z in levels:
         parts = []
         for height, shape in swept.items():
-            if height == z or (height > z and not course.walking):
+            if height == z or (height > z and not course.gait.walking):
                 yield None
                 parts.append(shape & standing_room(course, at, budget, z, height))
         yield z, shapely.union_all(parts).buffer(0.08, 2).buffer(-0.08, 2).simplify(0.012)

@@ -14,6 +14,7 @@ from sim.geometry.crossings import Points, as_seen, crossings, cuts, length_insi
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Floats, Path, Point, Size, between, ray
 
+EDGE = "the table edge"
 _ENDLESS = 1e9
 _ASKEW = 1e-7
 """A ray that closes on a wall by less than this, for each inch, runs beside it."""
@@ -32,6 +33,8 @@ class Solid(NamedTuple):
     footprint: Footprint
     keep: float
     name: str = ""
+    z: float | None = None
+    """How high it stands, if it is a model. Anything else is in the way at any height."""
 
 
 @dataclass
@@ -80,8 +83,10 @@ class Ground:
 
     def run(self, start: Point, way: Point, far: float) -> float:
         """`clear_run` for one ray, as far as `far`."""
-        (x, y), (dx, dy) = start, way
-        (width, depth), margin = self.table, self.margin
+        x, y = start
+        dx, dy = way
+        width, depth = self.table
+        margin = self.margin
         if not (margin < x + dx * far < width - margin and margin < y + dy * far < depth - margin):
             for at, speed, side in ((x, dx, width), (y, dy, depth)):
                 if abs(speed) > _ASKEW:
@@ -99,7 +104,8 @@ class Ground:
                 cx, cy = wx - x, wy - y
                 if (aside := abs(cx * dy - cy * dx)) < keep:
                     far = min(far, _into_circle(cx * dx + cy * dy, aside, keep))
-                closing, height = dy * ux - dx * uy, cy * ux - cx * uy
+                closing = dy * ux - dx * uy
+                height = cy * ux - cx * uy
                 if closing > _ASKEW and height >= -EPS:
                     entry = (height - keep) / closing if height > keep else 0.0
                     if (
@@ -157,7 +163,7 @@ class Ground:
         for solid in self.solids:
             if solid.footprint.within(solid.keep + 1e-4, stop):
                 return solid.name
-        return "the table edge"
+        return EDGE
 
     def clear_run(self, starts: Points, directions: Floats) -> Floats:
         """How far each ray goes before it meets a solid or the table edge.
@@ -181,8 +187,10 @@ class Ground:
                 np.minimum.at(far, line, entry)
             if len(walls):
                 # A wall is met only by a ray that passes between its ends, give or take `keep`.
-                first, along = seen[: len(walls)], seen[len(radii) :]
-                keep, length = walls[:, :1], walls[:, 1:]
+                first = seen[: len(walls)]
+                along = seen[len(radii) :]
+                keep = walls[:, :1]
+                length = walls[:, 1:]
                 hits = (along.imag < -_ASKEW) & (first.imag >= -keep)
                 hits &= first.imag + along.imag * length <= keep
                 if len(cells := hits.ravel().nonzero()[0]):
@@ -243,12 +251,20 @@ def _into_circle(ahead: float, aside: float, radius: float) -> float:
 
 def _spend(budgets: list[float], changes: Iterable[tuple[int, float, float]]) -> list[float]:
     """Walk each ray until its budget is gone. A change is a ray, a spot, and what it eases by."""
-    far, current, here, rate, left = budgets.copy(), -1, 0.0, 1.0, 0.0
+    far = budgets.copy()
+    current = -1
+    here = 0.0
+    rate = 1.0
+    left = 0.0
     for line, spot, eased in sorted(changes):
         if line != current:
-            current, here, rate, left = line, 0.0, 1.0, budgets[line]
+            current = line
+            here = 0.0
+            rate = 1.0
+            left = budgets[line]
         if spot <= far[line]:
             left -= (spot - here) * rate
-            here, rate = spot, rate - eased
+            here = spot
+            rate = rate - eased
             far[line] = here + (left if left > 0 else 0.0) / (rate if rate > 1 else 1.0)
     return far

@@ -53,7 +53,8 @@ class Outline:
     def marks(self) -> Floats:
         """One row a corner: x, y and 1, so that a matrix can both turn and shift it."""
         marks = np.empty((len(self.points), 3))
-        marks[:, :2], marks[:, 2] = self.ring[:-1], 1
+        marks[:, :2] = self.ring[:-1]
+        marks[:, 2] = 1
         return marks
 
     @cached_property
@@ -126,7 +127,8 @@ class Outline:
     def nearest(self, point: Point) -> Point:
         """The nearest point on the edge."""
         px, py = point
-        least, found = math.inf, point
+        least = math.inf
+        found = point
         for x, y, ux, uy, length in self.sides:
             far = (px - x) * ux + (py - y) * uy
             if far > 0:
@@ -134,12 +136,15 @@ class Outline:
                     continue
                 x, y = x + ux * far, y + uy * far
             if (square := (px - x) * (px - x) + (py - y) * (py - y)) < least:
-                least, found = square, (x, y)
+                least = square
+                found = (x, y)
         return found
 
     def depth(self, point: Point) -> float:
         """How far inside a point lies; negative outside."""
-        (x, y), (ax, ay), depth = point, self.points[-1], -math.dist(point, self.nearest(point))
+        x, y = point
+        ax, ay = self.points[-1]
+        depth = -math.dist(point, self.nearest(point))
         for bx, by in self.points:
             if (ay > y) != (by > y) and x < ax + (bx - ax) * (y - ay) / (by - ay):
                 depth = -depth

@@ -51,8 +51,10 @@ def ray(start: Point, end: Point) -> tuple[Point, float]:
 
 def fan(bearings: Floats) -> Floats:
     """A unit vector for each bearing."""
-    angles, ways = np.radians(bearings), np.empty((len(bearings), 2))
-    ways[:, 0], ways[:, 1] = np.sin(angles), np.cos(angles)
+    angles = np.radians(bearings)
+    ways = np.empty((len(bearings), 2))
+    ways[:, 0] = np.sin(angles)
+    ways[:, 1] = np.cos(angles)
     return ways
 
 
@@ -60,7 +62,8 @@ def off_line(point: Point, start: Point, end: Point) -> float:
     """How far a point is from the segment between two others."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     px, py = point[0] - start[0], point[1] - start[1]
-    ahead, square = px * dx + py * dy, dx * dx + dy * dy
+    ahead = px * dx + py * dy
+    square = dx * dx + dy * dy
     share = 0.0 if ahead <= 0 else 1.0 if ahead >= square else ahead / square
     return math.hypot(px - dx * share, py - dy * share)
 

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sim.geometry.bases import Footprint
+from sim.geometry.legs import Spot
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Point, Pose
 
-Spot = tuple[float, float, float]
-
 HEADROOM = 1.0
 """How much room a model needs above its base."""
+STATURE = 1.25
+"""How tall a model is taken to be."""
 LOW = 1.0
 """What stands on the floor and is lower than this is stepped over, and counts as the floor."""
 
-OBSTACLE, PLATFORM, DEADLY, UNSCALABLE = "obstacle", "platform", "deadly", "unscalable"
-LADDER, STAIRS = "ladder", "stairs"
+OBSTACLE = "obstacle"
+PLATFORM = "platform"
+DEADLY = "deadly"
+UNSCALABLE = "unscalable"
+LADDER = "ladder"
+STAIRS = "stairs"
 
 
 @dataclass(frozen=True)
@@ -71,13 +76,15 @@ class Prism:
 
     def gap(self, x: float, y: float) -> float:
         """From a point to its outline, seen from above; 0 inside."""
-        least, inside = math.inf, False
+        least = math.inf
+        inside = False
         sides = self.outline.sides
         before = sides[-1]
         for edge in sides:
             ex, ey, ux, uy, length = before
             px, py = x - ex, y - ey
-            run, aside = px * ux + py * uy, py * ux - px * uy
+            run = px * ux + py * uy
+            aside = py * ux - px * uy
             if (py >= 0) != (y >= edge[1]) and (aside > 0) == (uy > 0):
                 inside = not inside
             if run > 0:
@@ -91,9 +98,11 @@ class Prism:
         """Whether a line from a point, in a direction, crosses it or heads too near a corner."""
         points = self.outline.points
         cx, cy = points[-1]
-        last_run, last_side = (cx - x) * dx + (cy - y) * dy, (cx - x) * dy - (cy - y) * dx
+        last_run = (cx - x) * dx + (cy - y) * dy
+        last_side = (cx - x) * dy - (cy - y) * dx
         for cx, cy in points:
-            run, side = (cx - x) * dx + (cy - y) * dy, (cx - x) * dy - (cy - y) * dx
+            run = (cx - x) * dx + (cy - y) * dy
+            side = (cx - x) * dy - (cy - y) * dx
             if (
                 -keep < side < keep
                 and run > EPS
@@ -105,33 +114,38 @@ class Prism:
                 and 0 < run + (last_run - run) * side / (side - last_side) < length
             ):
                 return True
-            last_run, last_side = run, side
+            last_run = run
+            last_side = side
         return False
 
     def inches_across(self, start: Spot, end: Spot, first: float = 0.0, last: float = 1.0) -> float:
         """Of a line seen from above, or of the stretch between two shares of it."""
         x, y, _ = start
         dx, dy = end[0] - x, end[1] - y
-        square, share = dx * dx + dy * dy, 0.0
+        square = dx * dx + dy * dy
+        share = 0.0
         points = self.outline.points
         ax, ay = points[-1]
         before = dx * (ay - y) - dy * (ax - x)
         for bx, by in points:
             after = dx * (by - y) - dy * (bx - x)
-            if (after > 0) != (
-                before > 0
-            ):  # A corner on the line is to its right, so these pair up.
+            # A corner on the line counts as to its right, so ins and outs pair up.
+            if (after > 0) != (before > 0):
                 part = before / (before - after)
                 at = ((ax + (bx - ax) * part - x) * dx + (ay + (by - ay) * part - y) * dy) / square
                 at = first if at < first else last if at > last else at
                 share += at if after > 0 else -at
-            ax, ay, before = bx, by, after
+            ax = bx
+            ay = by
+            before = after
         return share * math.sqrt(square)
 
     def inches_through(self, start: Spot, end: Spot) -> float:
         """Of a line in space, measured from above."""
-        z, rise = start[2], end[2] - start[2] or 1e-12
-        first, last = (self.bottom + EPS - z) / rise, (self.top - EPS - z) / rise
+        z = start[2]
+        rise = end[2] - start[2] or 1e-12
+        first = (self.bottom + EPS - z) / rise
+        last = (self.top - EPS - z) / rise
         if rise < 0:
             first, last = last, first
         if first >= 1 or last <= 0 or first >= last:

@@ -22,7 +22,8 @@ _CIRCLE = shapely.get_coordinates(shapely.Point(0, 0).buffer(1, quad_segs=_ARC))
 
 def fits(base: Footprint, table: Size, solids: Sequence[Footprint], clearance: float = 0.0) -> bool:
     """Whether a base is on the table, with at least `clearance` to every solid."""
-    at, reach = base.at, base.radius + clearance
+    at = base.at
+    reach = base.radius + clearance
     solids = [solid for solid in solids if math.dist(at, solid.at) <= reach + solid.radius]
     if clearance > 2 * EPS:
         return base.on_table(table) and not any(base.within(clearance - 2 * EPS, s) for s in solids)
@@ -47,12 +48,14 @@ def centres_touching(base: Footprint, solid: Footprint, clearance: float = 0.0) 
 
 def centres_between(radius: float, first: Footprint, second: Footprint) -> list[Point]:
     """The centres at which a round base would touch two others, if they are round too."""
-    near, far = first.radius + radius, second.radius + radius
+    near = first.radius + radius
+    far = second.radius + radius
     apart = math.dist(first.at, second.at)
     if first.corners or second.corners or not abs(near - far) < apart <= near + far:
         return []
     cosine = (near * near + apart * apart - far * far) / (2 * near * apart)
-    turn, bearing = math.degrees(math.acos(min(cosine, 1.0))), bearing_to(first.at, second.at)
+    turn = math.degrees(math.acos(min(cosine, 1.0)))
+    bearing = bearing_to(first.at, second.at)
     return [along(first.at, bearing + side, near) for side in (-turn, turn)]
 
 
@@ -104,7 +107,8 @@ def nearest_free(
     else:
         region = centres_inside(base, Outline.box(0, 0, *table))
     # Cut out only the solids that turn out to be in the way: most never are.
-    remaining, reach = list(solids), base.radius + clearance + EPS
+    remaining = list(solids)
+    reach = base.radius + clearance + EPS
     while spot := nearest_in(region, base.at):
         there = base.moved_to(spot)
         near = (s for s in remaining if math.dist(spot, s.at) <= s.radius + reach)
@@ -142,7 +146,8 @@ def nearest_free_shift(
 
 def _just_inside(base: Footprint, outline: Outline, clearance: float) -> Point | None:
     """The usual case of `nearest_free`: a round base goes straight in from the nearest edge."""
-    wanted, depth = (base.radius + clearance) * _BULGE, outline.depth(base.at)
+    wanted = (base.radius + clearance) * _BULGE
+    depth = outline.depth(base.at)
     if base.corners or abs(depth) < EPS:
         return None
     if depth >= wanted:

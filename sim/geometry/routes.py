@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from sim.geometry.ground import Ground, Solid
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Floats, Path, Point, fan
+from sim.geometry.shortest_paths import PointSearch
 
 MOST_BENDS = 120
 """Where there are more places to bend, slow ground's corners are thinned out first."""
@@ -52,23 +53,15 @@ class Routes:
         useful = np.hypot(*(bends - self.start).T) + to_go <= self.budget
         if not useful[0]:
             return None
-        points, first_end = np.concatenate((bends[useful], ends)), int(useful.sum())
+        points = np.concatenate((bends[useful], ends))
+        first_end = len(points) - len(ends)
         to_go = np.concatenate((to_go[useful], np.zeros(len(ends))))
-        spent, previous = np.full(len(points), np.inf), np.zeros(len(points), dtype=np.intp)
-        waiting, most = np.ones(len(points), dtype=bool), self.budget + EPS
-        spent[0] = bend = 0
-        while bend < first_end:
-            waiting[bend] = False
-            least = spent[bend] + np.hypot(*(points - points[bend]).T)
-            open_ = (waiting & (least < spent - EPS) & (least + to_go <= most)).nonzero()[0]
-            if len(open_):
-                totals = spent[bend] + self.ground.costs(points[bend], points[open_])
-                better = totals < spent[open_] - EPS
-                spent[open_[better]], previous[open_[better]] = totals[better], bend
-            hopes = np.where(waiting, spent + to_go, np.inf)
-            if hopes[bend := int(hopes.argmin())] > most:
-                return None
-        return self._back_from(bend, points, previous)
+        search = PointSearch(points, self.ground.costs, self.budget + EPS, EPS, to_go)
+        for index in search:
+            if index >= first_end:
+                return self._back_from(index, points, search.previous)
+            search.expand(index)
+        return None
 
     def _back_from(self, bend: int, points: Floats, previous: np.ndarray) -> Path:
         path = []
@@ -84,7 +77,7 @@ class Routes:
         if not len(live):
             return shapely.Polygon()
         whole = self._fans(live[:1], 180, budget)[0]
-        # Most bends add nothing to what a straight line reaches, and a union is dear.
+        # Most bends add nothing to what a straight line reaches, and a union is slow.
         fans = self._fans(live[1:], 32, budget)
         grown = whole.buffer(0.06, 2)
         shapely.prepare(grown)
@@ -109,26 +102,13 @@ class Routes:
 
     @cached_property
     def _tree(self) -> tuple[Floats, Floats, np.ndarray]:
-        """Dijkstra's tree over the bends that the budget reaches: points, costs, predecessors."""
-        bends = self._bends()
-        spent = np.full(len(bends), np.inf)
-        previous = np.zeros(len(bends), dtype=np.intp)
-        spent[0] = 0
-        waiting = np.ones(len(bends), dtype=bool)
-        while waiting.any():
-            bend = int(np.where(waiting, spent, np.inf).argmin())
-            if not waiting[bend] or spent[bend] > self.budget:
-                break
-            waiting[bend] = False
-            # No leg costs less than its length, which rules most out unmeasured.
-            least = spent[bend] + np.hypot(*(bends - bends[bend]).T)
-            open_ = np.nonzero(waiting & (least < np.minimum(spent - EPS, self.budget)))[0]
-            if len(open_):
-                totals = spent[bend] + self.ground.costs(bends[bend], bends[open_])
-                better = totals < spent[open_] - EPS
-                spent[open_[better]], previous[open_[better]] = totals[better], bend
-        reached = ~waiting
-        return bends[reached], spent[reached], (np.cumsum(reached) - 1)[previous[reached]]
+        """The bends that the budget reaches, the cost of each, and the bend before it."""
+        search = PointSearch(self._bends(), self.ground.costs, self.budget, EPS)
+        for bend in search:
+            search.expand(bend)
+        reached = ~search.waiting
+        renumbered = np.cumsum(reached) - 1
+        return search.points[reached], search.costs[reached], renumbered[search.previous[reached]]
 
     def _bends(self) -> Floats:
         def in_range(rings: list[Floats]) -> Floats:
@@ -136,8 +116,8 @@ class Routes:
             near: Floats = points[np.hypot(*(points - self.start).T) < self.budget]
             return near
 
-        hard = in_range([_round_solid(solid) for solid in self.ground.solids])
-        soft = in_range([_round_slow(slow.outline) for slow in self.ground.slow])
+        hard = in_range([round_solid(solid) for solid in self.ground.solids])
+        soft = in_range([round_slow(slow.outline) for slow in self.ground.slow])
         stride = math.ceil(len(soft) / max(MOST_BENDS - len(hard), MOST_BENDS // 3)) or 1
         return np.concatenate(([self.start], hard, soft[::stride]))
 
@@ -145,7 +125,7 @@ class Routes:
 _RING = fan(np.arange(90, 450, 22.5))
 
 
-def _round_solid(solid: Solid) -> Floats:
+def round_solid(solid: Solid) -> Floats:
     """Chords of this ring stay outside the solid, so a route can follow it round."""
     base = solid.footprint
     distance = (base.padding + solid.keep) * 1.045 + 1e-3
@@ -158,5 +138,5 @@ def _round_corners(outline: Outline, distance: float) -> Floats:
 
 
 @lru_cache(maxsize=64)
-def _round_slow(outline: Outline) -> Floats:
+def round_slow(outline: Outline) -> Floats:
     return shapely.get_coordinates(outline.polygon.buffer(1e-3, join_style="mitre"))

@@ -14,7 +14,7 @@ _ACROSS = 0, -30, 30, -90, 90
 """Five evenly spaced points across the half of a base that faces the other."""
 
 
-class View(NamedTuple):
+class ClearLines(NamedTuple):
     """`clear` is the share of lines that get through; `line` is one of them, if any does."""
 
     clear: float
@@ -22,39 +22,45 @@ class View(NamedTuple):
     blocker: int | None = None
 
 
-def view(viewer: Footprint, target: Footprint, blockers: Sequence[Outline]) -> View:
+def view(viewer: Footprint, target: Footprint, blockers: Sequence[Outline]) -> ClearLines:
     """Try every line from five points of one rim to five of the other. Symmetric."""
     if target.at < viewer.at:
         seen = view(target, viewer, blockers)
-        return View(seen.clear, (seen.line[1], seen.line[0]), seen.blocker)
+        return ClearLines(seen.clear, (seen.line[1], seen.line[0]), seen.blocker)
     centres = viewer.at, target.at
     width = max(viewer.radius, target.radius)
     way, length = ray(*centres)
-    (x, y), (dx, dy), near = viewer.at, way, []
+    x, y = viewer.at
+    dx, dy = way
+    near = []
     for n, blocker in enumerate(blockers):
-        (cx, cy), reach = blocker.centroid, blocker.radius + width
+        cx, cy = blocker.centroid
+        reach = blocker.radius + width
         aside = abs(dx * (cy - y) - dy * (cx - x))
         if aside < reach and off_line((cx, cy), *centres) < reach:
             ends = viewer.radius, length - target.radius
             amid = ends[0] < dx * (cx - x) + dy * (cy - y) < ends[1]
-            if amid and aside + width < blocker.heart - 0.01:  # Every line goes through its heart.
-                return View(0.0, centres, n)
+            # Every line goes through the circle that lies inside it.
+            if amid and aside + width < blocker.heart - 0.01:
+                return ClearLines(0.0, centres, n)
             if (blocks := _across_lane(blocker, viewer.at, way, length, width, ends)) is None:
                 near.append(n)
             elif blocks:
-                return View(0.0, centres, n)
+                return ClearLines(0.0, centres, n)
     if not near:
-        return View(1.0, centres)
+        return ClearLines(1.0, centres)
     outlines = [blockers[n] for n in near]
-    eyes, marks = _rim(viewer, target.at, outlines), _rim(target, viewer.at, outlines)
-    starts, stops = np.array(eyes).repeat(len(marks), 0), np.array(marks * len(eyes))
+    eyes = _rim(viewer, target.at, outlines)
+    marks = _rim(target, viewer.at, outlines)
+    starts = np.array(eyes).repeat(len(marks), 0)
+    stops = np.array(marks * len(eyes))
     inside = lengths_inside(outlines, starts, stops)
     clear = (inside.sum(axis=1) <= 10 * EPS).tolist()
     blocker_index = None if all(clear) else near[int(inside.sum(axis=0).argmax())]
     if not any(clear):
-        return View(0.0, centres, blocker_index)
+        return ClearLines(0.0, centres, blocker_index)
     eye, mark = divmod(clear.index(True), len(marks))
-    return View(sum(clear) / len(clear), (eyes[eye], marks[mark]), blocker_index)
+    return ClearLines(sum(clear) / len(clear), (eyes[eye], marks[mark]), blocker_index)
 
 
 def _across_lane(
@@ -65,22 +71,29 @@ def _across_lane(
     True if the blocker's edge runs right across the lane, between the `ends` of the two bases.
     False if it stays out of the lane. None if the lines must be tried.
     """
-    (x, y), (dx, dy), (first, last) = start, way, ends
+    x, y = start
+    dx, dy = way
+    first, last = ends
     width += EPS
     lefts = [dx * (py - y) - dy * (px - x) for px, py in blocker.points]
-    most, least = max(lefts), min(lefts)
+    most = max(lefts)
+    least = min(lefts)
     if least > width or most < -width:
         return False
     aheads = [dx * (px - x) + dy * (py - y) for px, py in blocker.points]
     if most > width and least < -width:
-        begin, bank, between = lefts.index(most), 1, False
+        begin = lefts.index(most)
+        bank = 1
+        between = False
         for n in range(begin - len(lefts), begin + 1):  # From the far left, round and back to it.
-            left, here = lefts[n] * bank, first < aheads[n] < last
+            left = lefts[n] * bank
+            here = first < aheads[n] < last
             between = here and (between or left > width)
             if left < -width:
                 if between:
                     return True
-                bank, between = -bank, here
+                bank = -bank
+                between = here
     # Only the edges that enter the lane matter, and they may all lie beyond one end of it.
     inside = [
         ahead

@@ -108,7 +108,10 @@ class Causes:
         if not self._won:
             return {}
         sizes = [len(force.models) for force in self._scenario.forces]
-        margins, winners, losers, comebacks = [], [], [], 0
+        margins = []
+        winners = []
+        losers = []
+        comebacks = 0
         for game, outcome in self._won:
             winner = int(outcome.winner == 1)
             margins.append(outcome.score[winner] - outcome.score[1 - winner])

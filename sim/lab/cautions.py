@@ -75,7 +75,8 @@ def _mission(batch: Batch, causes: Causes) -> Iterator[Caution]:
             games = count(deeds.offered[objective, never[0]], "game")
             deed = _DEEDS[objective.verb].format(objective.name)
             yield Caution("objective-never-reached", f"{who} {deed} in {games}.")
-    brought, nudged = deeds.pieces["brought"], deeds.pieces["nudged"]
+    brought = deeds.pieces["brought"]
+    nudged = deeds.pieces["nudged"]
     if brought >= ENOUGH and 2 * nudged > brought:
         yield Caution(
             "pieces-nudged",
@@ -112,7 +113,9 @@ def _forces(scenario: Scenario) -> Iterator[Caution]:
 
 def _entangled(factors: Factors, may_swap: bool) -> Iterator[Caution]:
     """A warning for each factor whose rows only repeat another's."""
-    force, seat, turn = factors.force, factors.seat, factors.turn
+    force = factors.force
+    seat = factors.seat
+    turn = factors.turn
     if seat.always_with(force) is not None:
         mend = " --swap parts them." if may_swap else ""
         text = f"Each force kept its seat, so force and seat cannot be told apart.{mend}"

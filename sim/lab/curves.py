@@ -39,7 +39,8 @@ class Record(NamedTuple):
 @lru_cache(maxsize=1)
 def _curves(places: tuple[float, ...]) -> tuple[Floats, Floats]:
     """Each curve's share at each place from 0 to 1, and the log of its weight beforehand."""
-    shares, weights = [], []
+    shares = []
+    weights = []
     turn_weights = np.where((_TURNS < 0) | (_TURNS > 1), _OUTSIDE, 1)
     for width, way in product(_WIDTHS, (1, -1)):
         rise = 0.5 + 0.5 * np.tanh(way * (np.array(places) - _TURNS[:, None]) / (2 * width))

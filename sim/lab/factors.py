@@ -67,8 +67,16 @@ class Factors:
         self.others = [f for f in (self.seat, self.turn) if f.always_with(self.force) is None]
 
 
+def roles_of(scenario: Scenario) -> tuple[str, str] | None:
+    """Of the two seats, if either has one."""
+    first, second = (force.role for force in scenario.forces)
+    return (first or "other side", second or "other side") if first or second else None
+
+
 def _seats(scenario: Scenario) -> tuple[str, str]:
     """A seat is a force's place in the file. With no zone or models of its own, it is an edge."""
+    if roles := roles_of(scenario):
+        return f"the {roles[0]}", f"the {roles[1]}"
     if scenario.placed or any(force.zone for force in scenario.forces):
         return f"the seat of {scenario.side_name(0)}", f"the seat of {scenario.side_name(1)}"
     return "the south edge", "the north edge"

@@ -10,7 +10,7 @@ from sim.engine.words import capital, count
 from sim.lab.causes import Causes
 from sim.lab.cautions import cautions
 from sim.lab.experiment import Batch, Experiment
-from sim.lab.factors import by_edge
+from sim.lab.factors import by_edge, roles_of
 from sim.lab.games import Outcome
 from sim.lab.margins import Share
 from sim.lab.played import Fixture, Played, fingerprint
@@ -31,7 +31,9 @@ class Notable:
 
 class Findings:
     def __init__(self, test: Experiment, batch: Batch) -> None:
-        self.test, self.batch, self.scenario = test, batch, batch.scenario
+        self.test = test
+        self.batch = batch
+        self.scenario = batch.scenario
         self.names = [self.scenario.side_name(side) for side in (0, 1)]
         self.label = batch.label
         self.games = sorted(batch.games, key=lambda game: game.fixture)
@@ -147,7 +149,8 @@ class Findings:
             return
         usual = Counter((o.winner, o.reason) for _, o in games).most_common(1)[0][0]
         alike = [pair for pair in games if (pair[1].winner, pair[1].reason) == usual]
-        rounds, lead = self.rounds["median"], median_low(map(_lead, alike))
+        rounds = self.rounds["median"]
+        lead = median_low(map(_lead, alike))
         yield "Typical", min(alike, key=lambda p: (abs(p[1].rounds - rounds), _gap(_lead(p), lead)))
         if len(self.lengths) > 1:
             yield "Shortest", min(games, key=lambda pair: pair[1].rounds)
@@ -161,10 +164,16 @@ class Findings:
         def shares(pair: Sequence[Share]) -> list[dict[str, Any]]:
             return [asdict(share) for share in pair]
 
+        roles = roles_of(self.scenario)
         edge = by_edge(self.games, self.test.confidence(self.batch))
         return (
             counts([self.batch])
             | self.causes.as_json()
+            | (
+                {"by_role": dict(zip(roles, shares(self.seat.shares), strict=True))}
+                if roles
+                else {}
+            )
             | {
                 "cost": [self.scenario.cost(side) for side in (0, 1)],
                 "fingerprint": fingerprint(self.scenario),

@@ -55,7 +55,8 @@ def _study(scenario: str) -> Scenario:
 def run_ahead(start: Start, numbers: Iterable[int]) -> Runs:
     """Each run has dice of its own, so a forecast gives away nothing of the game's."""
     scenario = _study(start.scenario)
-    terrain, models = [], []
+    terrain = []
+    models = []
     covered: dict[str, Floats] = {}
     for number in numbers:
         battle = Battle(scenario, Dice(int(chance("forecast", start.seed, number) * 1e12)))
@@ -84,7 +85,8 @@ class Forecast:
     """Only the rules that move terrain run: models stand still unless the ground takes them."""
 
     def __init__(self, battle: Battle, turns: int, seed: int) -> None:
-        self.table, self.terrain = battle.scenario.table, dict(battle.terrain)
+        self.table = battle.scenario.table
+        self.terrain = dict(battle.terrain)
         self.models = {model.id: model for model in battle.on_table()}
         pieces = [*self.terrain.values(), *self.models.values(), *battle.markers.values()]
         self.start = Start(packed(battle.scenario), pieces, turns, seed)
@@ -164,7 +166,8 @@ class Forecast:
         ]
         if figures["removed"]:
             lines.append(f"{percent(figures['removed'])} that it is gone")
-        title, here = f"{capital(piece.name)} {after}", [piece.footprint]
+        title = f"{capital(piece.name)} {after}"
+        here = [piece.footprint]
         if isinstance(piece, Model):
             return Outlook(title, lines, None, here, self.ends(piece))
         laid, grid = self._laid.get(piece.id) or (0, _bare(self.table))

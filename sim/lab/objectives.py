@@ -60,6 +60,8 @@ class Claim:
 def claims(battle: Battle) -> Iterator[Claim]:
     for side in (0, 1):
         for goal in goals_of(battle, side):
+            if isinstance(goal, Hold) and goal.denies:
+                continue
             if isinstance(goal, Hold):
                 yield _holding(battle, goal, side)
             elif isinstance(goal, Bring):

@@ -27,9 +27,12 @@ def solve(tables: Floats) -> tuple[Floats, Floats]:
     """
     rows = np.ones(tables.shape[:-1])
     columns = np.ones((*tables.shape[:-2], tables.shape[-1]))
-    row_regret, column_regret = 0 * rows, 0 * columns
-    row_sum, column_sum = 0 * rows, 0 * columns
-    rows, columns = _mix(rows), _mix(columns)
+    row_regret = 0 * rows
+    column_regret = 0 * columns
+    row_sum = 0 * rows
+    column_sum = 0 * columns
+    rows = _mix(rows)
+    columns = _mix(columns)
     for weight in range(1, ROUNDS + 1):
         row_regret = _regret(row_regret, rows, (tables * columns[..., None, :]).sum(-1))
         rows = _mix(row_regret)

@@ -16,7 +16,8 @@ from sim.lab.played import Fixture, Played
 from sim.players.plans import Plan
 from sim.players.quick import Quick
 
-CHOOSING, TRYING = 0, 1
+CHOOSING = 0
+TRYING = 1
 """The two batches."""
 TRYING_SHARE = 0.35
 """Of all the seeds."""

@@ -18,8 +18,8 @@ from sim.engine.battle import Battle
 from sim.engine.events import Event, Walk
 from sim.engine.parts import CASUALTY, Clock, Model, Terrain
 from sim.engine.queries.rulings import SeatsExchanged
-from sim.engine.queries.sources import points_by_source
 from sim.engine.rule import Scenario
+from sim.engine.scoring import points_by_source
 from sim.files.scenarios import read_scenario
 from sim.geometry.plane import Path, Point, Size
 from sim.lab.games import Outcome, run_game
@@ -96,14 +96,18 @@ def play_one(scenario: str, fixture: Fixture, players: Sequence[str]) -> Played:
 
 def _boiled_down(battle: Battle, fixture: Fixture, outcome: Outcome) -> Played:
     table = battle.scenario.table
-    walked, fell = no_heat(table), no_heat(table)
-    began, first = False, None
+    walked = no_heat(table)
+    fell = no_heat(table)
+    began = False
+    first = None
     deployed: dict[str, Model] = {}
     for event in battle.events:
         for change in event.changes:
-            before, after = change.before, change.after
+            before = change.before
+            after = change.after
             if isinstance(after, Clock) and after.round:
-                began, first = True, after.side if first is None else first
+                began = True
+                first = after.side if first is None else first
             elif isinstance(after, Model) and after.side is not None:
                 if not began:
                     deployed[after.id] = after

@@ -43,7 +43,8 @@ def _image(figure: Figure) -> str:
 def lengths(found: Findings) -> str:
     """How many games ended in each round, by who won."""
     figure, axes = _axes(8, 2.4)
-    rounds, below = list(found.lengths), np.zeros(len(found.lengths))
+    rounds = list(found.lengths)
+    below = np.zeros(len(found.lengths))
     for winner in (0, 1, None):
         games = [
             sum(o.rounds == n and o.winner == winner for _, o in found.finished) for n in rounds
@@ -109,7 +110,8 @@ def holding(found: Findings, objective: Objective) -> str:
 
 def heat_map(found: Findings, heat: Heat, side: int) -> str:
     """Per game, on one scale for both forces, under the terrain as the file lays it."""
-    (width, depth), games = found.scenario.table, len(found.finished)
+    width, depth = found.scenario.table
+    games = len(found.finished)
     figure, axes = _axes(4.8, min(7.0, 3.8 * depth / width + 0.4))
     shades = LinearSegmentedColormap.from_list("", ["#ffffff", colour_of(side), "#1c1410"])
     image = axes.imshow(

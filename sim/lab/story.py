@@ -136,7 +136,8 @@ def _casualties(battle: Battle) -> Iterator[tuple[int, Model, Model | None]]:
         elif event.headline or (event.cues and not blow):
             striker = None  # The table has acted, or someone has moved.
         for change in event.changes:
-            before, after = change.before, change.after
+            before = change.before
+            after = change.after
             if isinstance(after, Clock):
                 striker = None
                 clock = after

@@ -72,7 +72,8 @@ def _combinations(vary: Sequence[str]) -> list[dict[str, str]]:
 
 def _split(text: str) -> list[str]:
     """At the commas that are outside brackets and quoted text. `4",6"` is two lengths."""
-    values, depth = [""], 0
+    values = [""]
+    depth = 0
     for token in re.findall(r"""(?<![\w.])"[^"]*"|(?<![\w.])'[^']*'|.""", text, re.DOTALL):
         depth += (token in ("[", "{")) - (token in ("]", "}"))
         if token == "," and not depth:

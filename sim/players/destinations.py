@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.engine.goals import Area, Bring, Goal, Hold, Leave, Reach
+from sim.engine.goals import Area, Bring, Claim, Goal, Hold, Leave, Reach
 from sim.engine.parts import Marker, Model
 from sim.engine.queries.rulings import DeployZone
+from sim.engine.table.heights import entered
 from sim.engine.table.places import area_of
 from sim.geometry.bases import Footprint
-from sim.geometry.plane import Point, along, bearing_to
+from sim.geometry.legs import Spot
+from sim.geometry.plane import Point, Pose, along, bearing_to
 from sim.players import jobs
-from sim.players.jobs import inches_to, nearest_point
+from sim.players.jobs import inches_to, is_broad, nearest_point
+from sim.players.town import vantage
 from sim.players.view import View
 
 MOST_WORTH = 3.0
@@ -26,6 +29,13 @@ BEHIND = 3.0
 """How far behind the shooters their guards wait."""
 ESCORT = 4.0
 """How far ahead of a carrier its escort goes, and a guard stands before the enemy."""
+
+# What each part in carrying a marker is worth, as a divisor of the marker's prize
+FETCHING = 2
+KEEPING = 3
+RETAKING = 3
+GUARDING = 4
+ESCORTING = 5
 
 
 @dataclass(frozen=True)
@@ -66,13 +76,40 @@ def _go_to(view: View, model: Model, id: str) -> Destination | None:
     goal = next((goal for goal in view.goals if goal.id == id), None)
     if not isinstance(goal, Hold | Reach | Leave) or not goal.counts(model):
         return None
-    area, worth = goal.area, _errand(view, view.prize(goal))
+    area = goal.area
+    worth = _errand(view, view.prize(goal))
     if not isinstance(goal, Hold):
+        if goal.wins and (flank := _way_round(view, model, area)):
+            reason = f"round the enemy's flank, for {goal.name}"
+            return Destination(Area(Footprint(flank, 0), CLOSE), worth, reason, goal)
         return Destination(area, worth, f"making for {goal.name}", goal)
+    if isinstance(goal, Claim):
+        verb = "search" if goal.searching else "claim"
+        return Destination(area, worth, f"to {verb} {goal.name}", goal)
     within = 0.0 if goal.by == "nearest" else max(0.0, area.within - CLOSE)
     if goal.when == "end-of-game":
         worth /= 1 + view.weights.slack * min(view.rounds_left - 1, 5)
-    return Destination(Area(area.ground, within, area.z), worth, f"to hold {goal.name}", goal)
+    return Destination(replace(area, within=within), worth, f"to hold {goal.name}", goal)
+
+
+def _way_round(view: View, model: Model, area: Area) -> Point | None:
+    """Level with the enemies who bar the way to a broad goal, and wide of them on the near side."""
+    if not is_broad(area):
+        return None
+    gate = nearest_point(area, model.at)
+    way = Pose(model.at, bearing_to(model.at, gate))
+    to_go = math.dist(model.at, gate)
+    places = (way.local(enemy.at) for enemy in view.battle.side(1 - view.side))
+    barring = [(aside, ahead) for aside, ahead in places if 0 < ahead < to_go]
+    berth = view.weights.berth
+    if not any(abs(aside) < berth for aside, _ in barring):
+        return None
+    left = min(aside for aside, _ in barring) - berth
+    right = max(aside for aside, _ in barring) + berth
+    level = max(ahead for _, ahead in barring) + ESCORT
+    x, y = way.place((min(left, right, key=abs), level))
+    width, depth = view.battle.scenario.table
+    return min(max(x, CLOSE), width - CLOSE), min(max(y, CLOSE), depth - CLOSE)
 
 
 def bringing(view: View, marker: Marker) -> list[Bring]:
@@ -99,7 +136,8 @@ def _carry(view: View, model: Model, marker: Marker) -> Destination | None:
     if goal.area:
         return Destination(goal.area, worth, f"carrying {marker.name} to {goal.name}", goal)
     home = _zone_middle(view, view.side)
-    return Destination(Area(Footprint(home, 0), ESCORT), worth / 3, f"to keep {marker.name} safe")
+    area = Area(Footprint(home, 0), ESCORT)
+    return Destination(area, worth / KEEPING, f"to keep {marker.name} safe")
 
 
 def _fetch(view: View, model: Model, id: str) -> Destination | None:
@@ -110,30 +148,35 @@ def _fetch(view: View, model: Model, id: str) -> Destination | None:
     carrier = view.battle.models.get(marker.carrier or "")
     if carrier and carrier.side != view.side:
         area = Area(carrier.footprint, _range(view, model), carrier.z)
-        return Destination(area, worth / 3, f"hunting {carrier.name}, who has {marker.name}")
+        reason = f"hunting {carrier.name}, who has {marker.name}"
+        return Destination(area, worth / RETAKING, reason)
     if carrier:
         onward = _carry(view, carrier, marker)
         assert onward
         ahead = _towards(carrier.at, nearest_point(onward.area, carrier.at), ESCORT)
         area = Area(Footprint(ahead, 0), ESCORT - CLOSE, carrier.z)
-        return Destination(area, worth / 5, f"escorting {carrier.name}")
+        return Destination(area, worth / ESCORTING, f"escorting {carrier.name}")
     if unmet(view, marker) or any(goal.in_hand and not goal.area for goal in goals):
         area = area_of(view.battle, marker, goals[0].pick_up_within)
-        return Destination(area, worth / 2, f"fetching {marker.name}", goals[0])
-    return Destination(area_of(view.battle, marker, CLOSE), worth / 4, f"guarding {marker.name}")
+        return Destination(area, worth / FETCHING, f"fetching {marker.name}", goals[0])
+    area = area_of(view.battle, marker, CLOSE)
+    return Destination(area, worth / GUARDING, f"guarding {marker.name}")
 
 
 def _guard(view: View, model: Model, id: str) -> Destination | None:
     """Before the nearest of the enemies who are furthest on their way."""
     goal = next((goal for goal in view.enemy_goals if goal.id == id), None)
-    if not isinstance(goal, Reach | Leave | Bring) or not (area := goal.area):
+    if not isinstance(goal, Reach | Leave | Bring) or not goal.area:
         return None
+    area = goal.area
     enemies = [enemy for enemy in view.battle.side(1 - view.side) if goal.counts(enemy)]
     if not enemies:
         return None
     enemies.sort(key=lambda enemy: round(inches_to(area, enemy.at), 9))
     leading = len(goal.markers) if isinstance(goal, Bring) else goal.count
     quarry = _nearest(model.at, enemies[: leading + 1])
+    if math.dist(model.at, quarry.at) < view.weights.standing_ground:
+        return None  # It is too late to give ground, so it fights.
     gate = nearest_point(area, quarry.at)
     # It gives ground rather than leave the way open behind it.
     ahead = max(ESCORT, math.dist(model.at, quarry.at) / 2)
@@ -159,7 +202,8 @@ def _wait(view: View, model: Model) -> Destination:
 
 
 def _hunt(view: View, model: Model, verb: str) -> Destination | None:
-    battle, urge = view.battle, view.weights.urge
+    battle = view.battle
+    urge = view.weights.urge
     enemies = view.tactics.quarries(battle, view.side)
     if not enemies or not model.on_table:
         aim = middle_of(enemies) if enemies else _zone_middle(view, 1 - view.side)
@@ -172,10 +216,24 @@ def _hunt(view: View, model: Model, verb: str) -> Destination | None:
     else:
         quarry = _nearest(model.at, enemies)
     if verb == jobs.SHOOT:
+        if window := _window(view, model):
+            area = Area(Footprint(window[:2], 0), -model.footprint.radius, window[2])
+            return Destination(area, 2 * urge, "for a field of fire")
         area = Area(quarry.footprint, _range(view, model), quarry.z)
         return Destination(area, urge, "to get within range")
     area = Area(quarry.footprint, CLOSE, quarry.z)
     return Destination(area, urge, f"to close with {quarry.name}")
+
+
+def _window(view: View, model: Model) -> Spot | None:
+    battle = view.battle
+    tactics = view.tactics
+    if not entered(battle) or view.rounds_left == 1:
+        return None
+    gait = tactics.gait(model)
+    if not gait:
+        return None
+    return battle.about(model, "window", lambda: vantage(battle, model, gait, tactics.gun(model)))
 
 
 def main_body(view: View) -> Point:

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from sim.engine.battle import Battle
 from sim.engine.goals import Break, Bring, Goal, Leave, Reach
 from sim.engine.scoring import with_points
-from sim.players.jobs import race, rounds_to
+from sim.engine.table.deploying import HELD_BACK
+from sim.players.jobs import is_broad, race, rounds_to
 from sim.players.plans import Plan, Weights, plans
 from sim.players.stakes import Stakes, rounds_left
 from sim.players.units import Unit
@@ -21,12 +22,18 @@ CAUGHT = 0.9
 """How many runners each enemy in their way stops."""
 COMMITTED = 0.3
 """With this share of its units about to meet the enemy, a force is committed to a fight."""
+ON_THAT_FLANK = 0.5
+"""The share of those who guard a broad goal that a runner must still get past."""
 AT_GRIPS = 0.1
 """An enemy that waits is met only by units within this share of a round's pace."""
 MASSED = 8.0
 """Units this near to one of them can all help it."""
 FAIR_FIGHT = 0.45
 """With less chance than this in an assault, waiting for a draw is right."""
+DECISIVE = 0.8
+"""Where a place or a marker can win the game, the mission is at least this share of it."""
+CLEAR_LEAD = 0.125
+"""A lead of this share of all the points is a clear one."""
 LONG_WAIT = 12
 """After this many rounds with no winner in sight, a game is surely drifting to a draw."""
 
@@ -38,36 +45,50 @@ def logistic(lead: float) -> float:
 def ways(
     stakes: Stakes, ours: Sequence[Unit], theirs: Sequence[Unit], enemy_waits: bool = False
 ) -> dict[str, float]:
+    """By the names that a plan's `suits` uses."""
     battle = stakes.battle
-    our_grit = _grit(ours, stakes.enemy_goals)
-    their_grit = _grit(theirs, stakes.goals)
-    our_blows = sum(unit.blows for unit in ours) / their_grit
-    their_blows = sum(unit.blows for unit in theirs) / our_grit
-    fire = sum(unit.fire for unit in ours) / their_grit
-    fire -= sum(unit.fire for unit in theirs) / our_grit
+    our_endurance = _endurance(ours, stakes.enemy_goals)
+    their_endurance = _endurance(theirs, stakes.goals)
 
-    # Once some are at grips, holding the others back only feeds them to the enemy piecemeal.
+    # Close combat: the share of the other side's endurance that each takes in a round.
+    our_blows = sum(unit.blows for unit in ours) / their_endurance
+    their_blows = sum(unit.blows for unit in theirs) / our_endurance
+    by_blows = logistic(2 * math.log((our_blows + 1e-3) / (their_blows + 1e-3)))
+
+    # Shooting, likewise.
+    our_fire = sum(unit.fire for unit in ours) / their_endurance
+    their_fire = sum(unit.fire for unit in theirs) / our_endurance
+    lead_in_fire = math.tanh(VOLLEYS * (our_fire - their_fire))
     in_contact = _near(ours, theirs, AT_GRIPS if enemy_waits else 1)
     under_fire = _near(ours, theirs, GUNSHOT)
-    apart = max(0.0, 1 - in_contact / COMMITTED)
-    outshooting = apart * max(0.0, math.tanh(VOLLEYS * fire))
-    outshot = max(0.0, math.tanh(-VOLLEYS * fire))
-    outranging = _range(ours) > _range(theirs) + OUTRANGE
-    siege = enemy_waits * max(outshooting, outranging * apart * (1 - outshot * under_fire))
+    # Once some are at grips, holding the others back only feeds them to the enemy piecemeal.
+    uncommitted = max(0.0, 1 - in_contact / COMMITTED)
+    outshooting = uncommitted * max(0.0, lead_in_fire)
+    outshot = max(0.0, -lead_in_fire)
+    by_assault = by_blows * (1 - outshot)
 
-    our_race = race(battle, ours, stakes.goals)
-    their_race = race(battle, theirs, stakes.enemy_goals)
+    # The mission, as a share of all the points that there are.
     points = stakes.kill_points + stakes.mission_points
     mission = stakes.mission_points / points if points else 0.0
-    siege *= 1 - mission  # It wins only by kills.
+    if stakes.decisive:
+        mission = max(mission, DECISIVE)
+
+    siege = 0.0
+    if enemy_waits:
+        siege = outshooting
+        if _range(ours) > _range(theirs) + OUTRANGE:
+            siege = max(siege, uncommitted * (1 - outshot * under_fire))
+        siege *= 1 - mission  # It wins only by kills.
+
     score = with_points(battle, battle.scenario.system.verdict(battle), True).score
     lead = (score[stakes.side] - score[1 - stakes.side]) / points if points else 0.0
     late = 1 / rounds_left(battle)
     waited = max(late, min(1.0, battle.clock.round / LONG_WAIT))
-    by_blows = logistic(2 * math.log((our_blows + 1e-3) / (their_blows + 1e-3)))
-    by_assault = by_blows * (1 - outshot)
-    # A draw is half a win, so only a side that is behind gains by forcing a bad fight.
-    restless = 1.0 if lead < 0 else (lead == 0) * min(1.0, by_assault / FAIR_FIGHT) ** 3
+    drifting = waited * _restlessness(lead, by_assault) * (1 - max(outshooting, siege))
+
+    our_race = race(battle, ours, stakes.goals)
+    their_race = race(battle, theirs, stakes.enemy_goals)
+    enemy_has_a_place = any(isinstance(goal, Reach | Leave | Bring) for goal in stakes.enemy_goals)
     return {
         "win-by-blows": by_blows,
         "win-by-assault": by_assault,
@@ -78,13 +99,24 @@ def ways(
         "win-by-objectives": mission,
         "win-by-race": _wins_race(battle, stakes.goals, ours, theirs, our_race, their_race),
         "lose-by-race": _wins_race(battle, stakes.enemy_goals, theirs, ours, their_race, our_race),
-        "enemy-goal": float(any(isinstance(g, Reach | Leave | Bring) for g in stakes.enemy_goals)),
-        "ahead": late * max(0.0, math.tanh(8 * lead)),
-        "behind": late * max(0.0, math.tanh(-8 * lead)),
-        "drifting-to-a-draw": waited * restless * (1 - max(outshooting, siege)),
+        "enemy-goal": float(enemy_has_a_place),
+        "ahead": late * max(0.0, math.tanh(lead / CLEAR_LEAD)),
+        "behind": late * max(0.0, math.tanh(-lead / CLEAR_LEAD)),
+        "drifting-to-a-draw": drifting,
+        "awaiting-reserves": _held_back(ours),
+        "enemy-awaiting-reserves": _held_back(theirs),
         "in-contact": in_contact,
         "enemy-massed": _massed(theirs),
     }
+
+
+def _restlessness(lead: float, by_assault: float) -> float:
+    """A draw is half a win, so only a side that is behind gains by forcing a bad fight."""
+    if lead < 0:
+        return 1.0
+    if lead > 0:
+        return 0.0
+    return min(1.0, by_assault / FAIR_FIGHT) ** 3
 
 
 def suitable(ways: Mapping[str, float], weights: Weights) -> list[Plan]:
@@ -98,11 +130,17 @@ def suitable(ways: Mapping[str, float], weights: Weights) -> list[Plan]:
     return sorted(able, key=merit, reverse=True)
 
 
+def _held_back(units: Sequence[Unit]) -> float:
+    """The share of a force's strength that will arrive later."""
+    late = sum(unit.strength for unit in units if unit.model.has(HELD_BACK))
+    return late / sum(unit.strength for unit in units) if late else 0.0
+
+
 def _range(units: Sequence[Unit]) -> float:
     return max((unit.range for unit in units), default=0.0)
 
 
-def _grit(units: Sequence[Unit], enemy_goals: Sequence[Goal]) -> float:
+def _endurance(units: Sequence[Unit], enemy_goals: Sequence[Goal]) -> float:
     """The strength that a force can lose before it is beaten."""
     strength = sum(unit.strength for unit in units)
     each = strength / max(1, sum(unit.heads for unit in units))
@@ -126,12 +164,14 @@ def _wins_race(
     goal = min((g for g in goals if isinstance(g, Reach | Leave) and g.wins), key=lambda g: g.count)
     sooner = 1.0 if math.isinf(rival) else logistic(1.2 * (rival - rounds))
     # An enemy is in the way if it is nearer the goal than the runners are, or is among them.
-    ahead = sum(
+    ahead: float = sum(
         unit.heads
         for unit in enemies
         if rounds_to(battle, unit, goal.area) < rounds - 0.5
         or (not unit.down and _near([unit], runners, 1))
     )
+    if is_broad(goal.area):
+        ahead *= ON_THAT_FLANK
     spare = sum(unit.heads for unit in runners if goal.counts(unit.model)) - goal.count
     return sooner * logistic(0.5 * (spare + 1 - CAUGHT * ahead))
 

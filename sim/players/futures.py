@@ -86,7 +86,8 @@ def play_on(
         return None
     battle = twin.battle
     battle.dice = SharedDice(seed, battle=battle, future=future)
-    choice, decisions = first or players[side](twin), 0
+    choice = first or players[side](twin)
+    decisions = 0
     while True:
         twin.answer(choice.answer, intent=choice.intent)
         twin.advance()

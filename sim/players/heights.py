@@ -1,4 +1,4 @@
-"""Spots and routes on ground that has height, for any game that moves by `Scramble`."""
+"""Spots and routes on ground that has height, for any game whose models climb freely."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from sim.engine.battle import Battle
 from sim.engine.goals import Area
-from sim.engine.table.climbing import works
+from sim.engine.table.heights import works
 from sim.geometry.approaches import Points, chart, columns
-from sim.geometry.climbs import Reach, Route
-from sim.geometry.courses import Course, Works
+from sim.geometry.climbs import Reach
+from sim.geometry.courses import Course
+from sim.geometry.legs import Route, Spot
 from sim.geometry.plane import EPS, Floats, Size, between, tidy
-from sim.geometry.prisms import Spot
+from sim.geometry.works import Works
 
 Mask = NDArray[np.bool_]
 Spots = tuple[Points, Floats]
@@ -29,6 +30,7 @@ INSIDE = 0.03
 PAUSES = 5
 """How many places are tried for the pause between two moves."""
 CELL = 0.25
+"""Inches across one square of the grid that `Patches` lie on."""
 SPACING = 1.1
 """Inches between the spots round a rim."""
 
@@ -203,7 +205,7 @@ class Scout:
 
     def search(self, end: Spot, moves: int) -> Route | None:
         hopeless = any(math.dist(end, other) < SPACING for other in self._failed)
-        if not self.searches or hopeless or self.course.flying:
+        if not self.searches or hopeless or self.course.gait.flying:
             return None
         self.searches -= 1
         if not (route := self.reach(moves).to(end)):
@@ -212,7 +214,8 @@ class Scout:
 
     def halves(self, route: Route, may_stop: Callable[[Route], bool]) -> tuple[Route, Route] | None:
         """A route as two moves. It pauses on firm footing if it can, and else while it climbs."""
-        most = min(self.stride, (whole := self.course.follow(route).cost) - 0.1) - 1e-3
+        whole = self.course.follow(route).cost
+        most = min(self.stride, whole - 0.1) - 1e-3
         least = max(whole - self.stride, 0.1) + 1e-3
         climbing = None
         for n in range(PAUSES):
@@ -230,11 +233,12 @@ class Scout:
         for n, (start, end) in enumerate(pairwise(route), 1):
             level = math.dist(start[:2], end[:2])
             rise = end[2] - start[2]
-            climb = abs(rise) * self.course.climb_cost * (rise > 0 or level <= EPS)
+            jumps_down = rise <= 0 and level > EPS
+            climb = 0.0 if jumps_down else abs(rise) * self.course.gait.climb_cost
             pauses: list[Spot] = []
             if 0 < inches < level:
                 at = tidy(between(start[:2], end[:2], inches / level))
-                heights = (0.0, start[2], end[2]) if self.course.flying else (start[2],)
+                heights = (0.0, start[2], end[2]) if self.course.gait.flying else (start[2],)
                 pauses = [(*at, z) for z in dict.fromkeys(heights)]
             elif level <= inches < level + climb:
                 pauses = [(*end[:2], round(start[2] + rise * (inches - level) / climb, 6))]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.engine.battle import Battle
-from sim.engine.goals import Area, Bring, Goal, Hold, Leave, Reach
+from sim.engine.goals import Area, Bring, Claim, Goal, Hold, Leave, Reach
 from sim.engine.queries.rulings import DeployZone
 from sim.engine.table.places import area_of
 from sim.geometry.plane import Point
@@ -18,13 +18,23 @@ from sim.players.plans import Plan
 from sim.players.stakes import Stakes, prize_of, rounds_left
 from sim.players.units import Unit
 
-HOLD, REACH, BRING, GUARD = "hold", "reach", "bring", "guard"
-HUNT, MASS, SHOOT, WAIT = "hunt", "mass", "shoot", "wait"
+# Jobs that name a goal or a marker
+HOLD = "hold"
+REACH = "reach"
+BRING = "bring"
+GUARD = "guard"
+# Jobs that stand alone
+HUNT = "hunt"
+MASS = "mass"
+SHOOT = "shoot"
+WAIT = "wait"
 
 LOYALTY = 1.25
 """A unit likes the job that it had by this much, so that it does not dither between two."""
 RIVALS_WITHIN = 8.0
 """An enemy this near a prize is taken to be after it."""
+BROAD = 15.0
+"""Inches from a goal's middle to its far end."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,9 @@ def nearest_point(area: Area, start: Point) -> Point:
     corners = area.ground.corners
     if not corners:
         return area.ground.at
-    return start if corners.holds(start) else corners.nearest(start)
+    if corners.holds(start):
+        return start
+    return corners.nearest(start)
 
 
 def inches_to(area: Area, start: Point) -> float:
@@ -52,13 +64,19 @@ def inches_to(area: Area, start: Point) -> float:
 
 def rounds_to(battle: Battle, unit: Unit, area: Area) -> float:
     """One in reserve is taken to start from the nearest part of its deployment zone."""
-    model, start = unit.model, unit.model.at
+    model = unit.model
+    start = unit.model.at
     if not model.on_table and model.side is not None:
         zones = battle.gather(DeployZone(model.side))
         start = area.ground.at
         if zones and not zones[-1].outline.holds(start):
             start = zones[-1].outline.nearest(start)
     return max(0.0, inches_to(area, start) - model.footprint.radius) / max(unit.pace, 0.1)
+
+
+def is_broad(area: Area) -> bool:
+    """Whether there is a way to it round those who guard it, as there is to a table edge."""
+    return area.ground.radius >= BROAD
 
 
 def race(battle: Battle, units: Sequence[Unit], goals: Sequence[Goal]) -> float:
@@ -101,11 +119,13 @@ def deal(
 
 def _runners(stakes: Stakes, units: Sequence[Unit], most: int) -> dict[str, str]:
     """Those who would arrive soonest run, if they can arrive in time."""
+    if not most:
+        return {}
     battle = stakes.battle
     goals = [goal for goal in stakes.goals if isinstance(goal, Reach | Leave)]
     goals.sort(key=lambda goal: not goal.wins)
     trips = []
-    for unit in units if most else ():
+    for unit in units:
         ways = [(rounds_to(battle, unit, g.area), g.id) for g in goals if g.counts(unit.model)]
         rounds, goal = min(ways, key=lambda way: round(way[0], 9), default=(math.inf, ""))
         if rounds <= rounds_left(battle):
@@ -152,6 +172,11 @@ def _errands(
         jobs[units[row].id] = prizes[column].job
         rivals[column] -= units[row].heads
         kept = weights.contested if rivals[column] >= 0 else weights.crowding
+        goal = prizes[column].goal
+        if isinstance(goal, Claim) and goal.searching:  # One is enough to look.
+            kept = 0.0
+        elif isinstance(goal, Hold) and goal.wins:  # The whole enemy will come for it.
+            kept = weights.contested
         appeal[:, column] *= min(kept, 1.0)
         appeal[row] = 0
     return jobs
@@ -181,8 +206,10 @@ def _guards(stakes: Stakes, units: Sequence[Unit], most: int) -> dict[str, str]:
         for goal in stakes.enemy_goals
         if isinstance(goal, Reach | Leave | Bring) and goal.area
     ]
+    if not places:
+        return {}
     jobs = {}
-    for unit in sorted(units, key=lambda unit: unit.fire - unit.blows)[: most if places else 0]:
+    for unit in sorted(units, key=lambda unit: unit.fire - unit.blows)[:most]:
         id, _ = min(places, key=lambda place: round(rounds_to(stakes.battle, unit, place[1]), 9))
         jobs[unit.id] = f"{GUARD} {id}"
     return jobs

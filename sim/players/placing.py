@@ -12,6 +12,7 @@ from sim.engine.dice import chance
 from sim.engine.offers import Answer, Place
 from sim.engine.parts import Marker, Terrain
 from sim.engine.table.deploying import zone_of
+from sim.engine.table.heights import is_block, works
 from sim.engine.table.layout import scatter
 from sim.geometry.plane import Floats
 from sim.players.choice import Choice
@@ -24,6 +25,8 @@ WORTH_MOVING = 2.0
 """A model that has been drawn up is moved only if that gains this many inches."""
 SPACING = 1.2
 """Inches between the spots that are tried in a deployment zone."""
+TRIED = 40
+"""So many of the best of them are checked for room."""
 
 
 def placements(view: View) -> Iterator[Choice]:
@@ -35,6 +38,9 @@ def placements(view: View) -> Iterator[Choice]:
                 yield from _terrain(view, offer, piece)
             elif isinstance(piece, Marker):
                 yield from _marker(view, offer)
+            elif view.decision.key == "deploy-one" and (to := destination(view, piece)):
+                aim = nearest_point(to.area, zone_of(view.battle, view.side).outline.centroid)
+                yield Choice(offer.nearest(None, aim), 0, to.reason)
 
 
 def _terrain(view: View, offer: Place[Any], piece: Terrain) -> Iterator[Choice]:
@@ -68,8 +74,10 @@ def zone_spots(view: View, radius: float) -> Floats:
     def find() -> Floats:
         room: BaseGeometry = outline.polygon.buffer(-radius - 0.01)
         for piece in view.battle.terrain.values():
-            if piece.traits.impassable:
+            if is_block(view.battle, piece):
                 room -= piece.shape.polygon.buffer(radius + 0.01)
+        for wall in works(view.battle).walls(0.0):
+            room -= wall.outline.polygon.buffer(radius + 0.01)
         if room.is_empty:
             return np.empty((0, 2))
         west, south, east, north = room.bounds
@@ -87,14 +95,20 @@ def redeployments(view: View) -> Iterator[Choice]:
     battle = view.battle
     for id in view.decision.models:
         model = battle.models[id]
-        to, radius = destination(view, model), model.footprint.radius
+        to = destination(view, model)
+        radius = model.footprint.radius
         if not to or not to.goal:  # It has no errand, so it stays with the rest.
             continue
         spots = zone_spots(view, radius)
+        zone = zone_of(battle, view.side)
+        if zone.from_enemy or zone.apart:
+            offer = view.decision.open(id)[0]
+            if isinstance(offer, Place):
+                spots = spots[shapely.intersects_xy(offer.region, *spots.T)]
         aim = nearest_point(to.area, model.at)
         gains = math.dist(model.at, aim) - np.maximum(np.hypot(*(spots - aim).T), to.area.within)
         rows = (gains > WORTH_MOVING).nonzero()[0]
-        rows = rows[(-gains[rows]).round(9).argsort(kind="stable")][:40]
+        rows = rows[(-gains[rows]).round(9).argsort(kind="stable")][:TRIED]
         others = [other for other in battle.on_table() if other.id != id]
         free = (gaps_to(spots[rows], others) > radius + 0.05).all(axis=1)
         for x, y in spots[rows[free]][:2].tolist():

@@ -21,7 +21,8 @@ _found: deque[tuple[object, Choice]] = deque(maxlen=4 * AHEAD)
 def ponder(game: Game, players: Sequence[str]) -> None:
     answered = 0
     while game.pending and answered < AHEAD:
-        asked, player = game.pending, players[game.pending.side]
+        asked = game.pending
+        player = players[game.pending.side]
         if player != HUMAN:
             if not (choice := pondered(game, player)):
                 choice = computer(player)(game)
@@ -43,7 +44,8 @@ def pondered(game: Game, player: str) -> Choice | None:
 def _situation(game: Game, player: str) -> object:
     """All that a computer player's answer depends on."""
     assert game.pending
-    battle, mark = game.battle, game.bookmarks[-1]
+    battle = game.battle
+    mark = game.bookmarks[-1]
     shelves = battle.terrain, battle.models, battle.markers, battle.states
     replies = [reply.answer for reply in mark.replies]
     return (

@@ -1,4 +1,4 @@
-"""Judging many places to stand at once, by named features, on level ground."""
+"""Judging many places to stand at once, by named features."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,9 @@ import numpy as np
 
 from sim.engine.battle import Battle
 from sim.engine.goals import Dangers
-from sim.engine.offers import Move
 from sim.engine.parts import Model
+from sim.engine.table.heights import is_block
+from sim.engine.table.moving import Move
 from sim.engine.table.walking import ground_for
 from sim.geometry.crossings import as_complex, rays
 from sim.geometry.ground import Ground, Solid
@@ -20,12 +21,15 @@ from sim.geometry.plane import Floats, Point, along, bearing_to, fan, heading
 from sim.geometry.routes import Routes
 from sim.players.destinations import Destination
 from sim.players.jobs import nearest_point
+from sim.players.town import Town
 from sim.players.view import View
 
 STRIDE = 10.0
 """Inches of progress that earn a destination's whole worth."""
 LOOKAHEAD = 9.0
 """Slow ground further off than this will have moved, or can be walked round."""
+DELAY_FELT = 0.75
+"""The share of a delay ahead that counts, since the next move may find a better way."""
 BLUR = 2.5
 """A piece is no circle, and may move, so its harm fades over this many inches beyond it."""
 
@@ -46,6 +50,7 @@ class Positions:
 
     def __post_init__(self) -> None:
         self.scores: Floats = np.zeros(len(self.ends))
+        self.heights: Floats = np.zeros(len(self.ends))
 
     def add(self, reason: str, worths: Floats) -> None:
         self.features[reason] = self.features.get(reason, 0.0) + worths
@@ -76,7 +81,8 @@ def fanned(
     east, north = heading(bearing_to(start, aim))
     northwards, budgets = _fans(tuple(allowances), bearings)
     directions = northwards.dot(((north, -east), (east, north)))
-    ground, most = move.ground, max(allowances)
+    ground = move.ground
+    most = max(allowances)
     ways = directions[: len(bearings)]
     if len(ground.solids) > 4 or len(bearings) > len(FAN):
         clear = ground.clear_run(start, ways).tolist()
@@ -108,20 +114,30 @@ def rounded(outlines: Sequence[Outline]) -> tuple[np.ndarray, Floats]:
     return centres, np.array([math.sqrt(outline.heart * outline.radius) for outline in outlines])
 
 
-def add_progress(view: View, model: Model, positions: Positions, to: Destination) -> None:
-    left = inches_left(view.battle, model, to, positions.ends)
+def add_progress(
+    view: View, model: Model, positions: Positions, to: Destination, town: Town | None = None
+) -> None:
+    if town:
+        left = town.inches_left(positions.ends, positions.heights, bool(to.goal))
+    else:
+        left = inches_left(view.battle, model, to, positions.ends)
     worths = left * (-to.worth / STRIDE)
     if to.goal:
-        closing = view.weights.last_chance if view.rounds_left == 1 else 1.0
-        worths += (left <= 0) * (to.worth * view.weights.arrival * closing)
+        arrival = to.worth * view.weights.arrival
+        if view.rounds_left == 1:
+            arrival *= view.weights.last_chance
+        worths[left <= 0] += arrival
     positions.add(to.reason, worths)
 
 
 def add_dangers(view: View, model: Model, positions: Positions, stride: float) -> None:
     """What harmful ground would cost. No end is further than `stride` from the model."""
-    radius, worth, within_pieces = model.footprint.radius, view.worth(model), []
+    radius = model.footprint.radius
+    worth = view.worth(model)
+    within_pieces = []
     for danger in view.battle.gather(Dangers(model)):
-        ground, within = danger.area.ground, danger.area.within
+        ground = danger.area.ground
+        within = danger.area.within
         if math.dist(model.at, ground.at) > ground.radius + within + radius + stride + BLUR:
             continue
         if danger.wholly and ground.corners:
@@ -150,11 +166,11 @@ def inches_left(battle: Battle, model: Model, to: Destination, ends: Floats) -> 
     ahead = np.minimum(left, LOOKAHEAD)
     middle = along(model.at, bearing_to(model.at, aim), LOOKAHEAD / 2)
     spread = float(np.abs(as_complex(ends) - complex(*model.at)).max())
-    ground = ground_for(battle, model, spread + LOOKAHEAD / 2, (), about=middle)
+    ground = ground_for(battle, model, spread + LOOKAHEAD / 2, about=middle)
     delay = _slowing(ground, ends, directions, ahead)
     if ground.solids and (ground.clear_run(ends, directions) < ahead - ground.margin).any():
         delay += _detours(battle, aim, ground.margin, ends)
-    way: Floats = left + 0.75 * delay
+    way: Floats = left + DELAY_FELT * delay
     return way
 
 
@@ -178,7 +194,7 @@ def _detours(battle: Battle, aim: Point, radius: float, ends: Floats) -> Floats:
         walls = [
             Solid(piece.footprint, radius)
             for piece in battle.terrain.values()
-            if piece.traits.impassable and piece.shape.depth(source) < -radius
+            if is_block(battle, piece) and piece.shape.depth(source) < -radius
         ]
         table = battle.scenario.table
         return Routes(Ground(table, 0, (), walls), source, sum(table))

@@ -17,6 +17,7 @@ from sim.players.games import tactics_for
 from sim.players.jobs import deal
 from sim.players.placing import placements
 from sim.players.plans import Plan, Weights, plans, tuned
+from sim.players.questions import mission_answers
 from sim.players.stakes import Stakes
 from sim.players.view import Tactics, View
 
@@ -62,21 +63,21 @@ class Quick:
     def must_plan(self, game: Game, intent: Intent | None) -> bool:
         """Whether this is a side's first go of a round, or its first deployment in one."""
         assert game.pending
-        key, tactics = game.pending.key, tactics_for(game.battle.scenario.system)
+        key = game.pending.key
+        tactics = tactics_for(game.battle.scenario.system)
         if key not in tactics.acting and key not in tactics.deploying:
             return False
         if not intent or intent.plan not in plans() or self.plan not in ("", intent.plan):
             return True
-        return (intent.round, intent.deploying) != (
-            game.battle.clock.round,
-            key in tactics.deploying,
-        )
+        deploying = key in tactics.deploying
+        return intent.round != game.battle.clock.round or intent.deploying != deploying
 
     def weights(self, tactics: Tactics, intent: Intent | None = None) -> Weights:
         """With an intent, they hold its plan's stance, and its boldness."""
         plan = intent.plan if intent else ""
         boldness = intent.boldness if intent else 0
-        if (key := (tactics.weights, plan, boldness)) not in self._weights:
+        key = tactics.weights, plan, boldness
+        if key not in self._weights:
             weights = Weights(tuned(tactics.weights) | dict(self.changes))
             if plan in plans():
                 weights = weights.times(plans()[plan].stance)
@@ -89,7 +90,8 @@ class Quick:
         """The plans that make sense for a side, best first."""
         tactics = tactics_for(battle.scenario.system)
         stakes = Stakes(battle, side, self.weights(tactics), tactics.strength)
-        ours, theirs = tactics.units(battle, side), tactics.units(battle, 1 - side)
+        ours = tactics.units(battle, side)
+        theirs = tactics.units(battle, 1 - side)
         ways = forecast.ways(stakes, ours, theirs, _enemy_waits(battle, side, before))
         return forecast.suitable(ways, stakes.weights)
 
@@ -99,28 +101,40 @@ class Quick:
         """Pick a plan, unless one is given, and share out its jobs."""
         tactics = tactics_for(battle.scenario.system)
         stakes = Stakes(battle, side, self.weights(tactics), tactics.strength)
-        ours, theirs = tactics.units(battle, side), tactics.units(battle, 1 - side)
+        ours = tactics.units(battle, side)
+        theirs = tactics.units(battle, 1 - side)
         ways = forecast.ways(stakes, ours, theirs, _enemy_waits(battle, side, before))
         plan = plan or forecast.suitable(ways, stakes.weights)[0].id
         jobs = deal(stakes, plans()[plan], ours, theirs, before.jobs if before else {})
-        worths, now = stakes.worths(), battle.clock.round
+        worths = stakes.worths()
+        now = battle.clock.round
+
         stalled = ways["drifting-to-a-draw"] > 0 or ways["win-by-siege"] > 0
         stand_off = stalled and ways["win-by-assault"] > forecast.FAIR_FIGHT
         quiet_since = now
-        if before and stand_off and len(before.worths) == len(worths):
+        if before and stand_off and len(before.worths) == len(worths):  # Nobody has fallen.
             quiet_since = before.quiet_since
-        storming = round(stakes.weights.storming * ways["lose-by-fire"] * ways["win-by-blows"])
-        patience = PATIENCE + (SIEGE - PATIENCE) * ways["win-by-siege"]
-        boldness = min(max(round(now - quiet_since - patience), storming), BOLDEST)
+        boldness = _boldness(ways, stakes.weights, now - quiet_since)
+
         enemies = battle.side(1 - side)
         enemy_at = middle_of(enemies) if enemies and not deploying else None
         point = round(stakes.point, 9)
         return Intent(now, deploying, plan, jobs, point, worths, quiet_since, boldness, enemy_at)
 
 
+def _boldness(ways: Mapping[str, float], weights: Weights, quiet_rounds: int) -> int:
+    """A side grows bold to end a stand-off, or to get out from under fire."""
+    patience = PATIENCE + (SIEGE - PATIENCE) * ways["win-by-siege"]
+    impatience = round(quiet_rounds - patience)
+    storming = round(weights.storming * ways["lose-by-fire"] * ways["win-by-blows"])
+    return min(max(impatience, storming), BOLDEST)
+
+
 def _enemy_waits(battle: Battle, side: int, before: Intent | None) -> bool:
     """Whether it has come no nearer in a round. A long siege in which nobody falls is given up."""
-    ours, theirs, now = battle.side(side), battle.side(1 - side), battle.clock.round
+    ours = battle.side(side)
+    theirs = battle.side(1 - side)
+    now = battle.clock.round
     if not before or not before.enemy_at or not ours or not theirs:
         return False
     if not 0 < before.round < now or now - before.quiet_since > SIEGE:
@@ -132,9 +146,12 @@ def _enemy_waits(battle: Battle, side: int, before: Intent | None) -> bool:
 def first_legal(game: Game, view: View, choices: Iterable[Choice]) -> Choice:
     """With nothing better to do it passes, and if it may not pass, any answer is as good."""
     decision = view.decision
-    legal = (each for each in chain(choices, placements(view)) if decision.allows(each.answer))
+    answers = chain(choices, placements(view), mission_answers(view))
+    legal = (each for each in answers if decision.allows(each.answer))
     choice = next(legal, None)
+    if not choice and decision.passing:
+        choice = Choice(Answer(decision.passing.key))
     if not choice:
-        choice = Choice(Answer(decision.passing.key)) if decision.passing else at_random(game)
+        choice = at_random(game)
     choice.intent = choice.intent or view.intent
     return choice

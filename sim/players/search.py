@@ -21,6 +21,8 @@ MOST_FUTURES = 4 * STRATA
 """Two ideas that this many cannot part are as good as each other."""
 SURE = 1.5
 """An edge of so many errors needs no more futures."""
+READ_FOR_EACH = 12
+"""So many candidates are read, at most, for each different answer that is wanted."""
 WON = 0.97
 """A game that plays out as well as this needs no better idea."""
 
@@ -41,7 +43,8 @@ class Idea:
         """
         if not self.gains:
             return self.prior, doubt
-        mean, count = fmean(self.gains), len(self.gains)
+        mean = fmean(self.gains)
+        count = len(self.gains)
         scatter = (2 * luck**2 + sum((gain - mean) ** 2 for gain in self.gains)) / (count + 1)
         trust = doubt**2 / (doubt**2 + scatter / count)
         return round(self.prior + trust * (mean - self.prior), 9), doubt * math.sqrt(1 - trust)
@@ -58,20 +61,25 @@ def best_idea(
     rivals = list(range(1, len(ideas)))
     best = 0
     for future in range(MOST_FUTURES):
-        if not rivals or effort <= 0 or not (usual := ideas[0].play(future)):
+        if not rivals or effort <= 0:
             break
-        if not future and usual.chance > WON:
+        usual = ideas[0].play(future)
+        if not usual or (future == 0 and usual.chance > WON):
             break
         effort -= usual.decisions
         for idea in (ideas[n] for n in rivals):
             tried = idea.play(future)
-            effort -= tried.decisions if tried else 1
-            idea.gains.append(tried.chance - usual.chance if tried else -1.0)
+            if tried:
+                effort -= tried.decisions
+                idea.gains.append(tried.chance - usual.chance)
+            else:  # The rules refuse it in this future.
+                effort -= 1
+                idea.gains.append(-1.0)
         edges = {0: (0.0, 0.0)} | {n: ideas[n].estimate(doubt, luck) for n in rivals}
         best = max(edges, key=lambda n: edges[n][0])
         lead, error = edges[best]
         rivals = [n for n in rivals if edges[n][0] + slack * edges[n][1] >= lead]
-        if future and rivals == [best] and lead > SURE * error:
+        if future > 0 and rivals == [best] and lead > SURE * error:
             break
     return best
 
@@ -90,7 +98,9 @@ class Strong:
         return self._best_answer(game, view)
 
     def _best_plan(self, game: Game, view: View) -> Intent:
-        battle, side, weights = view.battle, view.side, view.weights
+        battle = view.battle
+        side = view.side
+        weights = view.weights
         ours = self.quick.suitable(battle, side, game.intent(side))[: round(weights.plans_tried)]
         theirs = self.quick.suitable(battle, 1 - side)[:ENEMY_PLANS]
         seed = fresh_seed(game)
@@ -113,11 +123,13 @@ class Strong:
         weights = view.weights
         effort = view.tactics.effort(view) if view.battle.clock.round else 0.0
         wanted = round(weights.answers_tried) if effort else 1
-        found = _different(view, islice(view.tactics.candidates(view), 12 * wanted), wanted)
+        candidates = islice(view.tactics.candidates(view), READ_FOR_EACH * wanted)
+        found = _different(view, candidates, wanted)
         best = first_legal(game, view, found)
         if len(found) < 2:
             return best
-        seed, far_enough = fresh_seed(game), view.tactics.horizon(view, 1)
+        seed = fresh_seed(game)
+        far_enough = view.tactics.horizon(view, 1)
 
         def idea(choice: Choice) -> Idea:
             def play(future: int) -> Playout | None:

@@ -15,6 +15,10 @@ from sim.players.view import Tactics
 
 CARRY = 12.0
 """A marker this many inches short of its place has about a third of its worth."""
+KEEPER = 0.5
+"""Holding a place already is as good as having this many models there."""
+UNCLAIMED = 0.2
+"""Keeps a place from counting in full for a side that is only on its way there."""
 
 
 def log_odds(battle: Battle, side: int, tactics: Tactics, weights: Weights) -> float:
@@ -35,8 +39,10 @@ def features(battle: Battle, side: int, tactics: Tactics, weights: Weights) -> d
 
 
 def _standing(stakes: Stakes, tactics: Tactics) -> dict[str, float]:
-    battle, side = stakes.battle, stakes.side
-    units, enemies = tactics.units(battle, side), tactics.units(battle, 1 - side)
+    battle = stakes.battle
+    side = stakes.side
+    units = tactics.units(battle, side)
+    enemies = tactics.units(battle, 1 - side)
     lost = sum(
         tactics.strength(model) * (1 - tactics.health(battle, model)) for model in battle.side(side)
     )
@@ -55,20 +61,25 @@ def _standing(stakes: Stakes, tactics: Tactics) -> dict[str, float]:
 
 def _prospects(stakes: Stakes, units: Sequence[Unit], enemies: Sequence[Unit]) -> float:
     """The points that a side is well placed to score."""
-    battle, total = stakes.battle, 0.0
+    battle = stakes.battle
+    total = 0.0
     for goal in stakes.goals:
         points = points_ahead(battle, goal, stakes.weights)
         able = [unit for unit in units if goal.counts(unit.model)]
         if isinstance(goal, Hold):
-            ours = _presence(battle, able, goal.area) + 0.5 * (goal.keeper == stakes.side)
-            theirs = _presence(battle, enemies, goal.area) + 0.5 * (goal.keeper == 1 - stakes.side)
-            total += points * ours**2 / (ours**2 + theirs**2 + 0.2)
+            ours = _presence(battle, able, goal.area)
+            theirs = _presence(battle, enemies, goal.area)
+            if goal.keeper == stakes.side:
+                ours += KEEPER
+            elif goal.keeper is not None:
+                theirs += KEEPER
+            total += points * ours**2 / (ours**2 + theirs**2 + UNCLAIMED)
         elif isinstance(goal, Reach):
             total += points * _presence(battle, able, goal.area)
         elif isinstance(goal, Bring):
             for marker in (battle.markers[id] for id in goal.markers):
                 carrier = battle.models.get(marker.carrier or "")
-                grip = 0.5 if not carrier else float(carrier.side == stakes.side)
+                grip = float(carrier.side == stakes.side) if carrier else 0.5
                 to_go = inches_to(goal.area, marker.at) if goal.area else 0.0
                 total += points * grip * math.exp(-to_go / CARRY)
     return total

@@ -8,11 +8,13 @@ from typing import Any, ClassVar
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.game import Game
-from sim.engine.goals import Avoid, Bring, Goal
+from sim.engine.goals import Avoid, Bring, Claim, Goal
 from sim.engine.history import Intent
 from sim.engine.offers import Answer, Option
 from sim.engine.parts import Model
 from sim.engine.queries.advice import Worth
+from sim.engine.scoring import SetsTheGoals
+from sim.geometry.gaits import Gait
 from sim.players.choice import Choice
 from sim.players.plans import Weights
 from sim.players.stakes import goals_of, prize_of, rounds_left
@@ -48,6 +50,14 @@ class Tactics:
         """How far from the enemy a model shoots best."""
         return 0.0
 
+    def gait(self, model: Model) -> Gait | None:
+        """How a model gets about among buildings, in a game whose shooters climb to windows."""
+        return None
+
+    def gun(self, model: Model) -> float:
+        """The range of its longest weapon, in such a game."""
+        return 0.0
+
     def quarries(self, battle: Battle, side: int) -> Sequence[Model]:
         """The enemies that a side's hunters choose among."""
         return battle.side(1 - side)
@@ -81,7 +91,8 @@ class Tactics:
         start = view.battle.clock
 
         def far_enough(game: Game) -> bool:
-            clock, asked = game.battle.clock, game.pending
+            clock = game.battle.clock
+            asked = game.pending
             if not asked or asked.key not in self.acting:
                 return False
             if not self.whole_turns:
@@ -157,7 +168,14 @@ class View:
         return hits + danger.lost + parted + self.weights.penalty * danger.penalty
 
     def recommended(self, model: Model) -> Iterator[Choice]:
-        """The actions open to a model that a designer's rule says are worth taking."""
+        """The actions open to a model that a goal, or a designer's rule, says are worth taking."""
+        on_a_mission = SetsTheGoals in self.battle.scenario.hooks.by_type
+        goals = self.goals if on_a_mission else ()
+        for goal in (goal for goal in goals if isinstance(goal, Claim) and goal.offer):
+            near = model.unit or goal.area.holds(model)  # Any model of a unit will do.
+            if near and goal.first_round <= self.battle.clock.round:
+                answer = Answer(goal.offer, model.id)
+                yield Choice(answer, self.prize(goal), f"to claim {goal.name}")
         if Worth not in self.battle.scenario.hooks.by_type:
             return
         for offer in self.decision.open(model.id):

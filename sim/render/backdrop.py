@@ -31,12 +31,17 @@ class _Picture:
         self._zones = zones
         self._seen: object = None
 
-    def begin(self, pen: Pen, scene: Scene) -> Job[Pen]:
+    def making_room(self, size: tuple[int, int]) -> Job[None]:
+        if self.surface.size != size:
+            self.surface = Surface(size)
+            yield
+        yield from self.landscape.making_room(size)
+
+    def begin(self, pen: Pen, scene: Scene, gradual: bool) -> Job[Pen]:
         """Draw it afresh. Gives the pen with which to keep it up to date."""
-        if self.surface.size != pen.camera.view.size:
-            self.surface = Surface(pen.camera.view.size)
+        yield from self.making_room(pen.camera.view.size)
         pen = replace(pen, surface=self.surface)
-        yield from self.landscape.lay(pen, scene)
+        yield from self.landscape.lay(pen, scene, gradual)
         yield
         self.landscape.draw(pen, scene)
         yield
@@ -44,7 +49,7 @@ class _Picture:
         yield
         yield from self._zones.drawing(pen, scene)
         yield
-        self.names.lay_out(pen, scene.battle, self._zones.label_boxes(pen, scene))
+        yield from self.names.laying_out(pen, scene.battle, self._zones.label_boxes(pen, scene))
         return pen
 
     def update(self, pen: Pen, scene: Scene, sharpen: bool, hurried: bool) -> None:
@@ -54,7 +59,7 @@ class _Picture:
             finished(self._zones.drawing(pen, scene))
         self._seen = None if scene.raised else zones
         if not hurried:
-            self.names.lay_out(pen, scene.battle, self._zones.label_boxes(pen, scene))
+            finished(self.names.laying_out(pen, scene.battle, self._zones.label_boxes(pen, scene)))
 
 
 class Backdrop:
@@ -99,17 +104,27 @@ class Backdrop:
         if not self._pen or setting != self._setting or (self.lags(pen.camera) and not gradual):
             self._setting = setting
             self._job = None
-            self._pen = finished(self._shown.begin(own, scene))
+            self._pen = finished(self._shown.begin(own, scene, gradual=False))
         elif self.lags(pen.camera):
             self._catch_up(own, scene, hurried)
         else:
             self._job = None
+            if gradual and not hurried:
+                next(self._making_room(own.camera.view.size), None)
         self._at_rest = not self.lags(pen.camera)
         self._shown.update(replace(self._pen, battle=scene.battle), scene, self._at_rest, hurried)
         if self._at_rest:
             pen.surface.blit(self._shown.surface, pen.camera.view)
         else:
             self._stretch(pen, self._pen.camera)
+
+    def _making_room(self, size: tuple[int, int]) -> Job[None]:
+        """Fresh memory for a whole view costs half a frame, which a zoom cannot spare."""
+        overhanging = size[0] + OVERHANG, size[1] + OVERHANG
+        if self._scratch.size != overhanging:
+            self._scratch = Surface(overhanging)
+            yield
+        yield from self._next.making_room(size)
 
     def _catch_up(self, pen: Pen, scene: Scene, hurried: bool) -> None:
         assert self._pen
@@ -118,7 +133,7 @@ class Backdrop:
             return
         if hurried:
             return
-        self._job = self._job or self._next.begin(pen, scene)
+        self._job = self._job or self._next.begin(pen, scene, gradual=True)
         if done := advanced(self._job, CATCHING_UP):
             self._shown, self._next = self._next, self._shown
             self._pen = done
@@ -126,7 +141,7 @@ class Backdrop:
 
     def _remember(self, camera: Camera) -> None:
         """Add what is shown now to the picture of the whole table."""
-        if camera.zoom == 1 or not self._whole:
+        if not self._whole or (camera.zoom == 1 and camera != self._whole[1]):
             self._whole = self._shown.surface.copy(), camera
         else:
             surface, wide = self._whole
@@ -137,8 +152,7 @@ class Backdrop:
     def _stretch(self, pen: Pen, drawn_for: Camera) -> None:
         """Roughly: smoothing would take a third of the frame, and it is soon replaced."""
         view = pen.camera.view
-        if self._scratch.size != view.inflate(OVERHANG, OVERHANG).size:
-            self._scratch = Surface(view.inflate(OVERHANG, OVERHANG).size)
+        finished(self._making_room(view.size))
         box = _seen_by(pen.camera, drawn_for)
         sprite, area = paint.resized(self._shown.surface, box, view, False, self._scratch)
         pen.surface.blit(sprite, area)

@@ -39,12 +39,17 @@ class Turn:
 
 
 def write_report(film: Film, path: Path) -> Iterator[float]:
-    whole, span, scenario = film.battle, film.events, film.battle.scenario
+    whole = film.battle
+    span = film.events
+    scenario = film.battle.scenario
     starts = [index for index in turn_starts(whole).values() if span.start < index < span.stop]
-    battle, view, turns = as_it_stood(whole, span.start), TableView(), []
+    battle = as_it_stood(whole, span.start)
+    view = TableView()
+    turns = []
     sides = range(len(scenario.forces))
     for start, end in pairwise((span.start, *starts, span.stop)):
-        before, events = battle.copy(), whole.events[start:end]
+        before = battle.copy()
+        events = whole.events[start:end]
         battle.apply(events[0])
         title = _title(battle)
         for event in events[1:]:
@@ -74,7 +79,8 @@ def write_report(film: Film, path: Path) -> Iterator[float]:
 
 
 def _title(battle: Battle) -> str:
-    clock, scenario = battle.clock, battle.scenario
+    clock = battle.clock
+    scenario = battle.scenario
     if clock.side is None or not clock.round:
         return when(battle)
     return f"Turn {clock.turn}: {scenario.side_name(clock.side)}, round {clock.round}"

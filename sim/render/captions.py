@@ -57,7 +57,8 @@ def when(battle: Battle) -> str:
 
 def caption_of(battle: Battle, event: Event, why: str | None = None) -> Caption:
     """`battle` stands just after the event. Without a `why`, a rule that acts is quoted."""
-    scenario, side = battle.scenario, event.side
+    scenario = battle.scenario
+    side = event.side
     if why is None:
         clauses = own_clauses(scenario) if event.headline else {}
         why = next((clauses[id] for id in event.rules if id in clauses), "")

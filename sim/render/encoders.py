@@ -32,7 +32,9 @@ def write_gif(film: Film, path: Path) -> Iterator[float]:
         header.putpalette([*(palette.getpalette() or ()), *[0] * 768][:768])
         file.writelines(GifImagePlugin.getheader(header, info={"loop": 0, "optimize": False})[0])
         shown = np.full(film.size[::-1], UNCHANGED, np.uint8)
-        last, written, now = None, 0, 0
+        last = None
+        written = 0
+        now = 0
         waiting: tuple[Image.Image, tuple[int, int]] | None = None
 
         def flush() -> None:
@@ -54,7 +56,10 @@ def write_gif(film: Film, path: Path) -> Iterator[float]:
                 under = shown[top:bottom, left:right]
                 changed = Image.fromarray(np.where(patch == under, np.uint8(UNCHANGED), patch))
                 flush()
-                under[:], last, waiting, written = patch, pixels, (changed, (left, top)), now
+                under[:] = patch
+                last = pixels
+                waiting = (changed, (left, top))
+                written = now
             now = round(number * 100 / film.fps)
             yield done
         flush()

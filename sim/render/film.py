@@ -62,19 +62,19 @@ class Film:
 
     def still(self, index: int, t: float = 1.0) -> Surface:
         """The frame at a time from 0 to 1 through one event."""
-        surface, shown = Surface(self.size, depth=32), as_it_stood(self.battle, index + 1)
+        surface = Surface(self.size, depth=32)
+        shown = as_it_stood(self.battle, index + 1)
         told = next(event for event in reversed(shown.events) if not event.quiet)
         self._draw(surface, Stage(self.projector), shown, Animation(told), t)
         return surface
 
     def frames(self) -> Iterator[tuple[Surface, float]]:
         """Each frame, on one surface that is drawn over, with the share of the film done."""
-        events, surface, stage = (
-            self.battle.events,
-            Surface(self.size, depth=32),
-            Stage(self.projector),
-        )
-        shown, drawn = as_it_stood(self.battle, self.events.start), False
+        events = self.battle.events
+        surface = Surface(self.size, depth=32)
+        stage = Stage(self.projector)
+        shown = as_it_stood(self.battle, self.events.start)
+        drawn = False
         for done, index in enumerate(self.events):
             shown.apply(event := events[index])
             if event.quiet or event.kind == "round":

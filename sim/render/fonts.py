@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from io import BytesIO
+from threading import Thread
 
 import pygame
 import pymupdf_fonts
@@ -67,6 +68,18 @@ def font(face: Face, size: int, bold: bool) -> pygame.font.Font:
         loaded.set_script(face.script)
         loaded.set_direction(pygame.DIRECTION_RTL)
     return loaded
+
+
+@cache
+def unpack_fonts() -> None:
+    """On another thread, since each takes two frames or so and would be wanted in mid-game."""
+
+    def unpack() -> None:
+        for face in (NOTO, _FIRA, _MATHS):
+            pymupdf_fonts.myfont(face.regular)
+            pymupdf_fonts.myfont(face.bold)
+
+    Thread(target=unpack, name="fonts").start()
 
 
 @cache

@@ -61,7 +61,8 @@ def save_forecast(battle: Battle, outlooks: Sequence[Outlook], footer: str, path
     across = min(5, math.ceil(math.sqrt(len(outlooks))))
     longest = 900 if across == 1 else max(380, 1500 // across)
     size = round(longest * table[0] / max(table)), round(longest * table[1] / max(table))
-    points, gap = (20 if across == 1 else 15), 16
+    points = 20 if across == 1 else 15
+    gap = 16
     width, height = max(size[0], 380) + gap, size[1] + round(points * 4.6) + gap
     rows = math.ceil(len(outlooks) / across)
     surface = Surface((across * width + gap, rows * height + gap + 70))

@@ -111,7 +111,8 @@ def being_made(event: Event) -> list[Furrows]:
 
 def _left_by(cue: Drift | Swing | Exchange, event: Event) -> Iterator[Furrows]:
     for change in event.changes:
-        before, after = change.before, change.after
+        before = change.before
+        after = change.after
         if isinstance(before, Terrain) and isinstance(after, Terrain) and before.pose != after.pose:
             path: Path = ()
             degrees = 0.0
@@ -133,7 +134,8 @@ def _furrows(id: str, outline: Outline, start: Pose, path: Path, degrees: float)
     elif degrees:
         swept, tracks = _swung(outline, start, degrees)
     else:
-        swept, tracks = shape.polygon, []
+        swept = shape.polygon
+        tracks = []
     torn = max(polygons_in(swept.simplify(0.05)), key=lambda part: part.area)
     patch = Terrain.standing(f"furrows of {id} from {start}", "", "mud", Outline.around(torn))
     local = tuple(tuple(map(patch.pose.local, track)) for track in tracks)

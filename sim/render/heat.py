@@ -32,7 +32,8 @@ class Wash:
 
     def _fitted(self, pen: Pen) -> tuple[Surface, tuple[int, int]]:
         """Only the squares in view are enlarged, however close the camera is."""
-        (left, top), view = pen.camera.pixel((0, self._size[1])), pen.camera.view
+        left, top = pen.camera.pixel((0, self._size[1]))
+        view = pen.camera.view
         step = pen.camera.scale * self._size[0] / self._small.width
         seen = Rect((view.x - left) / step, (view.y - top) / step, view.w / step, view.h / step)
         seen = seen.inflate(6, 6).clip(self._small.get_rect())

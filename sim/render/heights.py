@@ -51,7 +51,8 @@ def show_floor(scene: Scene, model: Model) -> None:
     """Open a building at the floor that a model is on. Those on its other floors are faint."""
     for piece in scene.terrain.values():
         if piece.kind == BUILDING and piece.shape.holds(model.at):
-            scene.level, scene.roof = model.z, piece.id
+            scene.level = model.z
+            scene.roof = piece.id
             for other in scene.models.values():
                 if abs(other.z - model.z) > HEADROOM and piece.shape.holds(other.at):
                     scene.faded.setdefault(other.id, ON_ANOTHER_FLOOR)

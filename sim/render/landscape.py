@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 
 from sim.engine.parts import Model, Terrain
 from sim.render import paint, theme
+from sim.render.art import stock
 from sim.render.art.mat import draw_mat
 from sim.render.art.sheet import Painting
 from sim.render.camera import Camera
@@ -19,8 +20,8 @@ from sim.render.scene import Scene
 from sim.render.studio import Job, finished
 from sim.render.terrain import TerrainArt, clear_foliage, draw_edge, extent, painter_of
 
-BAND = 120
-"""The rows of pixels in which the ground is laid."""
+BAND = 130_000
+"""The pixels of ground that are laid in one step."""
 MOST_PATCHES = 5
 """With more to mend than this, the whole picture is drawn again."""
 
@@ -50,14 +51,24 @@ class Landscape:
         self._shown: object = None
         self._making_do = False
 
-    def lay(self, pen: Pen, scene: Scene) -> Job[None]:
+    def making_room(self, size: tuple[int, int]) -> Job[None]:
+        if self._mat.size != size:
+            self._mat = Surface(size)
+            yield
+        if self._still.size != size:
+            self._still = Surface(size)
+            yield
+
+    def lay(self, pen: Pen, scene: Scene, gradual: bool) -> Job[None]:
         """Draw the picture for a new view."""
         yield from self._lay_mat(pen.camera, scene.battle.scenario.ground, pen.light)
         self._drawn = self._look_again(pen, scene)
         yield
         self._still.set_clip(None)
         self._still.blit(self._mat, (0, 0))
-        yield from self._painting(replace(pen, surface=self._still), list(self._drawn.values()))
+        yield
+        looks = list(self._drawn.values())
+        yield from self._painting(replace(pen, surface=self._still), looks, gradual)
 
     def mend(self, pen: Pen, scene: Scene, sharpen: bool) -> bool:
         """Bring the picture up to date, and say whether it has changed."""
@@ -139,12 +150,14 @@ class Landscape:
         boxes = [box for n, box in enumerate(boxes) if box not in boxes[:n]]
         return [camera.view] if len(boxes) > MOST_PATCHES else boxes
 
-    def _painting(self, pen: Pen, looks: list[_Look]) -> Job[None]:
+    def _painting(self, pen: Pen, looks: list[_Look], gradual: bool = False) -> Job[None]:
         for look in looks:
             if look.painting:
-                paint.faded(
-                    pen.surface, *self._art.sprite(pen, look.piece, look.painting), look.alpha
-                )
+                if gradual:
+                    sprite, box = yield from self._art.posing(pen, look.piece, look.painting)
+                else:
+                    sprite, box = self._art.sprite(pen, look.piece, look.painting)
+                paint.faded(pen.surface, sprite, box, look.alpha)
                 clear_foliage(pen, look.piece, look.painting, look.models)
                 yield
         for look in looks:
@@ -168,9 +181,7 @@ class Landscape:
     def _lay_mat(self, camera: Camera, ground: str, light: float) -> Job[None]:
         """The ground in its frame, as much as is in view."""
         view = camera.view
-        if self._mat.size != view.size:
-            self._mat = Surface(view.size)
-            self._still = Surface(view.size)
+        yield from self.making_room(view.size)
         size = [round(side * camera.scale) for side in camera.table]
         table = Rect([round(n) for n in camera.pixel((0, camera.table[1]))], size)
         self._mat.set_clip(None)
@@ -178,10 +189,10 @@ class Landscape:
             self._mat.fill(theme.BACKDROP)
             rim = max(2, round(min(view.size) * 0.007))
             paint.box(self._mat, table.inflate(2 * rim, 2 * rim), theme.FRAME, rim)
-        seen = table.clip(view)
-        for top in range(seen.top, seen.bottom, BAND):
+        yield from stock.fetching(ground, camera.scale)  # Or the first band would wait for it.
+        for band in paint.bands(table.clip(view), BAND):
             yield
-            self._mat.set_clip(seen.clip(0, top, view.w, BAND))
+            self._mat.set_clip(band)
             draw_mat(self._mat, camera, ground)
             if light:
                 self._mat.fill((round(255 * light),) * 3, None, pygame.BLEND_RGB_ADD)

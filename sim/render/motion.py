@@ -43,12 +43,14 @@ class Act(Generic[C]):
     """When the event's other changes, which no cue explains, slide into place."""
 
     def __init__(self, cue: C, event: Event) -> None:
-        self.cue, self.event = cue, event
+        self.cue = cue
+        self.event = event
 
     def change(self, kind: type[P], id: str) -> tuple[P, P] | None:
         """A piece before and after the event, if the event changed it."""
         for change in self.event.changes:
-            before, after = change.before, change.after
+            before = change.before
+            after = change.after
             if isinstance(before, kind) and isinstance(after, kind) and after.id == id:
                 return before, after
         return None

@@ -18,6 +18,7 @@ from sim.render.miniatures.dress import Wardrobe
 from sim.render.models import block_of
 from sim.render.pen import Pen
 from sim.render.scene import Scene
+from sim.render.studio import Job
 from sim.render.text import lettering
 from sim.render.zones import LEGIBLE, occupied, table_box
 
@@ -54,25 +55,29 @@ class Names:
         self._stamp: object = None
         self._camera: Camera | None = None
 
-    def lay_out(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> None:
+    def laying_out(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> Job[None]:
         """Clear of the models, of each other, and of other `labels`."""
         stamp = Wardrobe.of(battle), pen.camera, pen.weight, pen.smallest, labels
         if stamp == self._stamp:
             return
-        self._stamp = stamp
+        self._stamp = None  # It may be dropped halfway.
         self._camera = pen.camera
         self.plates = []
         self.pieces = []
-        if pen.weight < LEGIBLE:
-            return
-        self._lay_out_plates(pen, battle, labels)
+        if pen.weight >= LEGIBLE:
+            yield from self._lay_out_plates(pen, battle, labels)
+            yield from self._lay_out_names(pen, battle, labels)
+        self._stamp = stamp
+
+    def _lay_out_names(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> Job[None]:
         taken = [*occupied(pen, battle), *labels, *(plate.box for plate in self.plates)]
         for piece in battle.terrain.values():
+            yield
             if name := _placed_name(pen, battle, piece, taken):
                 self.pieces.append(name)
                 taken.append(name.box.inflate(4, 2))
 
-    def _lay_out_plates(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> None:
+    def _lay_out_plates(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> Job[None]:
         camera = pen.camera
         units = Wardrobe.of(battle).formations
         bases = {model.id: base_box(camera, model) for model in battle.on_table()} if units else {}
@@ -81,6 +86,7 @@ class Names:
             pen.smallest, round(min(12 * pen.weight, max(9 * pen.weight, camera.scale * 0.4)))
         )
         for unit in units:
+            yield
             own = {*unit.members, *unit.characters}
             models = [battle.models[id] for id in (*unit.members, *unit.characters)]
             sprite = _plate(unit.name, len(unit.members), unit.started, models[0].side, size)

@@ -16,8 +16,15 @@ from sim.render.theme import Colour
 
 def clear(width: float, height: float, colour: Colour = (0, 0, 0)) -> Surface:
     surface = Surface((max(1, round(width)), max(1, round(height))), pygame.SRCALPHA)
-    surface.fill((*colour, 0))
+    if any(colour):
+        surface.fill((*colour, 0))
     return surface
+
+
+def bands(area: Rect, pixels: int = 60_000) -> list[Rect]:
+    """An area cut into strips of about so many pixels, for work that is spread over frames."""
+    rows = max(1, pixels // max(1, area.w))
+    return [area.clip(area.x, top, area.w, rows) for top in range(area.top, area.bottom, rows)]
 
 
 def centred(surface: Surface, sprite: Surface, at: Point, alpha: float = 1.0) -> None:
@@ -133,7 +140,8 @@ def _box(
 ) -> None:
     if edge:
         _box(surface, rect, edge, radius)
-        rect, radius = rect.inflate(-2 * width, -2 * width), radius - width
+        rect = rect.inflate(-2 * width, -2 * width)
+        radius = radius - width
     r = max(0, min(radius, rect.w // 2, rect.h // 2))
     if rect.w <= 0 or rect.h <= 0:
         return
@@ -151,7 +159,8 @@ def _box(
 
 
 def disc(surface: Surface, at: Point, radius: float, colour: Colour, width: float = 0) -> None:
-    radius, width = max(1, round(radius)), round(width) or int(width > 0)
+    radius = max(1, round(radius))
+    width = round(width) or int(width > 0)
     if radius > 60:
         pygame.draw.aacircle(surface, colour, at, radius, width)
     else:
@@ -179,14 +188,21 @@ def line(surface: Surface, points: Sequence[Point], colour: Colour, width: float
 def dashed(
     surface: Surface, points: Sequence[Point], colour: Colour, width: float, dash: float = 0
 ) -> None:
-    dash, done = dash or 3 * width + 3, 0.0
+    dash = dash or 3 * width + 3
+    pitch = 1.8 * dash
+    visible = FRect(surface.get_clip()).inflate(2 * pitch, 2 * pitch)
+    done = 0.0
     for start, end in pairwise(points):
         length = math.dist(start, end)
-        for n in range(int(done / dash / 1.8), int((done + length) / dash / 1.8) + 1):
-            low, high = max(0.0, n * dash * 1.8 - done), min(length, (n * 1.8 + 1) * dash - done)
-            if high > low:
-                ends = between(start, end, low / length), between(start, end, high / length)
-                line(surface, ends, colour, width)
+        seen = visible.clipline(start, end) if length else None
+        if seen:  # Close up, most of a long line is out of view.
+            first, last = sorted(done + math.dist(start, point) for point in seen)
+            for n in range(int(first / pitch), int(last / pitch) + 1):
+                low = max(0.0, n * pitch - done)
+                high = min(length, n * pitch + dash - done)
+                if high > low:
+                    ends = between(start, end, low / length), between(start, end, high / length)
+                    line(surface, ends, colour, width)
         done += length
 
 
@@ -219,7 +235,8 @@ def wash(surface: Surface, rings: Sequence[Sequence[Point]], colour: Colour, alp
 
 def arrow(surface: Surface, points: Sequence[Point], colour: Colour, width: float) -> None:
     """A line with a head at its last point."""
-    tip, head = points[-1], width * 3.6
+    tip = points[-1]
+    head = width * 3.6
     shaft = [point for point in points[:-1] if math.dist(point, tip) > head] or [points[0]]
     if (length := math.dist(shaft[-1], tip)) < 1:
         return
@@ -240,7 +257,8 @@ def label(
     small: int = 0,
 ) -> Rect:
     """A dark tag whose bottom (or top) middle is `at`, kept inside what can be drawn on."""
-    bounds, small = surface.get_clip().inflate(-8, -8), small or round(size * 0.88)
+    bounds = surface.get_clip().inflate(-8, -8)
+    small = small or round(size * 0.88)
     widest = max(size * 4, min(bounds.w - size * 2, size * 26))
     rows = [(row, size, colour, True) for row in wrap(words, size, widest, True)]
     rows += [(row, small, theme.TEXT, False) for text in lines for row in wrap(text, small, widest)]

@@ -1,5 +1,6 @@
 """Drawing on the table in inches."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from sim.engine.battle import Battle
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline, polygons_in
-from sim.geometry.plane import Point
+from sim.geometry.plane import Floats, Point
 from sim.render import paint, theme
 from sim.render.camera import Camera
 from sim.render.studio import Studio
@@ -35,6 +36,22 @@ class _Traced:
 @lru_cache(maxsize=2)
 def _kept_regions(camera: Camera) -> dict[object, _Traced]:
     return {}
+
+
+@lru_cache(maxsize=128)
+def _rings_of(wkb: bytes, scale: float) -> list[list[Floats]]:
+    """Each polygon's outer ring and holes, with no more corners than show at this scale."""
+    region = shapely.from_wkb(wkb)
+    # Keeping the topology costs ten times as much, for a difference under a pixel.
+    coarse = region.simplify(0.2 / scale, preserve_topology=False)
+    parts = polygons_in(region if coarse.is_empty else coarse)
+    return [[shapely.get_coordinates(ring) for ring in shapely.get_rings(part)] for part in parts]
+
+
+@lru_cache(maxsize=512)
+def _ring_round(base: Footprint, margin: float) -> Floats:
+    ring = base.core.buffer(margin, 3).simplify(abs(margin) / 20, preserve_topology=False)
+    return shapely.get_coordinates(ring)
 
 
 @dataclass(frozen=True)
@@ -91,7 +108,8 @@ class Pen:
         traced = self._trace(region, colour, fill)
         if any(shift) and not traced.whole:
             moved = shapely.transform(region, lambda points: points + shift)
-            traced, shift = self._trace(moved, colour, fill), (0, 0)
+            traced = self._trace(moved, colour, fill)
+            shift = (0, 0)
         dx, dy = shift[0] * self.camera.scale, -shift[1] * self.camera.scale
         self.surface.blits([(sheet, area.move(dx, dy)) for sheet, area in traced.washes])
         rings = traced.rings
@@ -101,17 +119,15 @@ class Pen:
 
     def _trace(self, region: BaseGeometry, colour: Colour, fill: float) -> _Traced:
         camera = self.camera
-        kept, key = _kept_regions(camera), (region.wkb, colour, fill)
+        wkb = region.wkb
+        kept = _kept_regions(camera)
+        key = wkb, colour, fill
         if key not in kept:
             area = sum(box.w * box.h for traced in kept.values() for _, box in traced.washes)
             if len(kept) > 200 or area > KEPT_PIXELS:
                 kept.clear()
-            # Keeping the topology costs ten times as much, for a difference under a pixel.
-            coarse = region.simplify(0.15 / camera.scale, preserve_topology=False)
-            parts = [
-                [camera.pixels(shapely.get_coordinates(ring)) for ring in shapely.get_rings(part)]
-                for part in polygons_in(region if coarse.is_empty else coarse)
-            ]
+            fineness = 2 ** math.ceil(math.log2(camera.scale))
+            parts = [[camera.pixels(ring) for ring in rings] for rings in _rings_of(wkb, fineness)]
             washes = [paint.film(rings, colour, fill, camera.view) for rings in parts if fill]
             whole = all(camera.view.inflate(-2, -2).contains(box) for _, box in washes)
             kept[key] = _Traced([ring for rings in parts for ring in rings], washes, whole)
@@ -120,13 +136,18 @@ class Pen:
     def halo(self, base: Footprint, colour: Colour, width: float = 2, gap: float = 2) -> None:
         """A ring `gap` pixels outside a base."""
         out = (gap + width) * self.weight
+        reach = base.radius * self.camera.scale + out
+        middle = self.camera.pixel(base.at)
+        if not self.camera.view.inflate(2 * reach, 2 * reach).collidepoint(middle):
+            return
         if base.corners:
-            self.region(base.core.buffer((out - width / 2) / self.camera.scale, 3), colour, width)
+            # In steps too fine to see, so that a zoom finds most of its rings traced.
+            scale = 2 ** (round(4 * math.log2(self.camera.scale)) / 4)
+            margin = (gap + width / 2) * self.weight / scale
+            ring = self.camera.pixels(_ring_round(base, margin))
+            paint.line(self.surface, ring, colour, width * self.weight)
         else:
-            radius = base.radius * self.camera.scale + out
-            paint.disc(
-                self.surface, self.camera.pixel(base.at), radius, colour, width * self.weight
-            )
+            paint.disc(self.surface, middle, reach, colour, width * self.weight)
 
     def dot(self, at: Point, colour: Colour, radius: float = 3, width: float = 0) -> None:
         paint.disc(
@@ -146,8 +167,10 @@ class Pen:
     ) -> None:
         """A tag `clear` inches above (or below) a point; on the other side if there is no room."""
         x, y = self.camera.pixel(at)
-        points, lift = self.type_size(size), clear * self.camera.scale + 7 * self.weight
-        height, view = 1.5 * (points + size * self.weight * len(lines)), self.camera.view
+        points = self.type_size(size)
+        lift = clear * self.camera.scale + 7 * self.weight
+        height = 1.5 * (points + size * self.weight * len(lines))
+        view = self.camera.view
         below = y + lift + height < view.bottom if below else y - lift - height < view.top
         small = round(size * self.weight * 0.88)  # The details are for whoever has the mouse.
         spot = x, y + lift if below else y - lift

@@ -14,7 +14,8 @@ from sim.render.text import lettering, wrap
 
 def table_picture(battle: Battle, size: tuple[int, int], fill: bool = False) -> pygame.Surface:
     """The table alone: all of it, or with `fill` as much of its middle as covers the picture."""
-    surface, table = pygame.Surface(size), battle.scenario.table
+    surface = pygame.Surface(size)
+    table = battle.scenario.table
     camera = Camera.fitting(table, surface.get_rect())
     if fill:
         camera = camera.looking_at(
@@ -28,11 +29,13 @@ def table_picture(battle: Battle, size: tuple[int, int], fill: bool = False) -> 
 
 def picture(battle: Battle, size: tuple[int, int]) -> pygame.Surface:
     """The table, with how the game stands beside it where the picture has room to spare."""
-    (width, height), scenario = size, battle.scenario
+    width, height = size
+    scenario = battle.scenario
     table_width = round(height * scenario.table[0] / scenario.table[1])
     if width - table_width < height * 0.26:
         return table_picture(battle, size)
-    surface, unit = pygame.Surface(size), height / 720
+    surface = pygame.Surface(size)
+    unit = height / 720
     surface.fill(theme.BACKDROP)
     column = min(width - table_width, round(430 * unit))
     left = (width - table_width - column) // 2

@@ -63,7 +63,9 @@ class Stage:
         surface.fill(theme.BACKDROP, area)
         inner = area.inflate(-round(points * 1.5), -points if area.h > points * 8 else -points // 3)
         used = draw_caption(surface, inner, caption, points)
-        sides, x, width = self._sides(battle), inner.x + points * 2 // 3, inner.w - points
+        sides = self._sides(battle)
+        x = inner.x + points * 2 // 3
+        width = inner.w - points
         for most in (2, 1):
             blocks = [
                 [(row, side_ink(n), True) for row in wrap(name, points, width, True)]

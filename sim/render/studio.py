@@ -4,6 +4,7 @@ import math
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Generator, Hashable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -40,6 +41,20 @@ def advanced(job: Job[T], seconds: float) -> T | None:
         made: T = end.value
         return made
     return None
+
+
+_HELPER = ThreadPoolExecutor(1, "art")
+
+
+def off_thread(work: Callable[[], T]) -> Job[T]:
+    """For one long call that cannot be cut into steps, such as decoding a picture.
+
+    It must share no surface with the window, and let go of Python's lock for most of its time.
+    """
+    future = _HELPER.submit(work)
+    while not wait([future], timeout=0.0005).done:
+        yield
+    return future.result()
 
 
 class Gallery:
@@ -82,6 +97,8 @@ class Studio:
         """It may be asked for art that is not in view yet."""
         self.recent = Gallery(10 << 20)
         """Pictures at this view's own scale."""
+        self.rough = Gallery(10 << 20)
+        """Those that stand in for them, while there is no time to make them."""
         self._seconds = math.inf
         self._under_way: dict[Hashable, Job[Any]] = {}
         self._asked: set[Hashable] = set()

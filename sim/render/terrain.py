@@ -20,7 +20,7 @@ from sim.render.art.texture import surface_of
 from sim.render.art.works import build
 from sim.render.camera import Camera
 from sim.render.pen import Pen
-from sim.render.studio import Job
+from sim.render.studio import Job, off_thread
 
 LARGEST_ART = 860
 """Pixels a side. Closer in than that the art is enlarged, and only the outline stays sharp."""
@@ -30,6 +30,8 @@ KEPT_ART = 280
 """Pixels a side at which art is kept for a piece that is out of view."""
 SMOOTHLY_TURNED = 150_000
 """The most pixels that can be turned smoothly in every frame."""
+QUICKLY_POSED = 200_000
+"""The most pixels of one piece that a frame can spare the time to scale."""
 CLEARING = 0.55
 """Inches round a base in which foliage thins out."""
 
@@ -55,6 +57,7 @@ class TerrainArt:
     def __init__(self) -> None:
         self._latest: dict[str, Painting] = {}
         self._posed: dict[str, tuple[object, Surface]] = {}
+        self._canvases: dict[str, tuple[object, Canvas]] = {}
 
     def painting(
         self, pen: Pen, piece: Terrain, ground: str, painter: Painter, variety: object, moving: bool
@@ -68,10 +71,24 @@ class TerrainArt:
             piece = piece.but(pose=Pose((0, 0), latest.turn))
         scale = _fineness(piece, pen.camera.scale)
         look = piece.id, piece.name, piece.kind, piece.type, piece.outline, piece.parts
-        key = look, frozenset(piece.marks.items()), piece.pose.turn, ground, variety, scale
-        if painting := pen.studio.art(key, partial(_painted, piece, ground, painter, scale)):
+        key = look, frozenset(piece.marks.items()), piece.pose.turn, ground, variety
+        work = partial(self._painted, key, piece, ground, painter, scale)
+        if painting := pen.studio.art((key, scale), work):
             self._latest[piece.id] = painting
         return painting or latest
+
+    def _painted(
+        self, key: object, piece: Terrain, ground: str, painter: Painter, scale: float
+    ) -> Job[Painting]:
+        """A canvas serves every scale, so a zoom does not ask the painter again."""
+        known, canvas = self._canvases.get(piece.id, (None, None))
+        if not canvas or known != key:
+            canvas = Canvas(piece, ground)
+            yield from canvas.measuring()
+            yield from painter(canvas) or ()
+            self._canvases[piece.id] = key, canvas
+            yield
+        return (yield from canvas.painted(scale))
 
     def tidy(self, in_view: Collection[str], on_table: Callable[[str], bool]) -> None:
         """Shrink what is out of view, and forget what has left the table."""
@@ -79,12 +96,21 @@ class TerrainArt:
             self._posed.pop(id, None)
             if not on_table(id):
                 del self._latest[id]
+                self._canvases.pop(id, None)
             elif (shrink := KEPT_ART / max(self._latest[id].surface.size)) < 0.9:
                 large = self._latest[id]
                 small = pygame.transform.scale_by(large.surface, shrink)
                 self._latest[id] = replace(
                     large, surface=small, floor=None, scale=large.scale * shrink
                 )
+
+    def posing(self, pen: Pen, piece: Terrain, painting: Painting) -> Job[tuple[Surface, Rect]]:
+        """As `sprite`, but one that fills much of the view is made on another thread."""
+        seen = extent(pen.camera, piece).clip(pen.camera.view)
+        if seen.w * seen.h <= QUICKLY_POSED:
+            return self.sprite(pen, piece, painting)
+        unshared = replace(painting, surface=painting.surface.copy())
+        return (yield from off_thread(partial(TerrainArt().sprite, pen, piece, unshared)))
 
     def sprite(self, pen: Pen, piece: Terrain, painting: Painting) -> tuple[Surface, Rect]:
         """A painting at the camera's scale and the piece's turn, and where it goes."""
@@ -115,13 +141,6 @@ def _fineness(piece: Terrain, scale: float) -> float:
     """A little too fine, in steps, so that most zooming only resamples."""
     stepped = 2 ** (math.ceil(2 * math.log2(scale + min(6, scale))) / 2)
     return float(min(stepped, FINEST, LARGEST_ART / (2 * (piece.outline.radius + MARGIN))))
-
-
-def _painted(piece: Terrain, ground: str, painter: Painter, scale: float) -> Job[Painting]:
-    canvas = Canvas(piece, ground)
-    yield from canvas.measuring()
-    yield from painter(canvas) or ()
-    return (yield from canvas.painted(scale))
 
 
 def clear_foliage(pen: Pen, piece: Terrain, painting: Painting, models: Sequence[Model]) -> None:

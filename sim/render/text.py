@@ -48,7 +48,8 @@ def lettering(words: str, size: int, colour: Colour, bold: bool = False) -> pyga
     """One line, `line_height` high."""
     surface = pygame.Surface((width_of(words, size, bold) + 1, line_height(size)), pygame.SRCALPHA)
     surface.fill((*colour, 0))
-    x, baseline = 0, round(size * 1.07)
+    x = 0
+    baseline = round(size * 1.07)
     for face, run in _runs(words):
         if (width := _run_width(face, run, size, bold)) and run != " ":
             top = baseline - font(face, size, bold).get_ascent()

@@ -21,10 +21,20 @@ def mix(a: Colour, b: Colour, share: float) -> Colour:
 _FILE = tomllib.loads((ASSETS / "theme.toml").read_text(encoding="utf-8"))
 _NAMED = {name: rgb(code) for name, code in _FILE["colours"].items()}
 
-BACKDROP, PANEL, CARD = _NAMED["backdrop"], _NAMED["panel"], _NAMED["card"]
-HOVER, RULE, FRAME = _NAMED["hover"], _NAMED["rule"], _NAMED["frame"]
-TEXT, MUTED, FAINT, INK = _NAMED["text"], _NAMED["muted"], _NAMED["faint"], _NAMED["ink"]
-GOLD, DANGER, GOOD, CHALK = _NAMED["gold"], _NAMED["danger"], _NAMED["good"], _NAMED["chalk"]
+BACKDROP = _NAMED["backdrop"]
+PANEL = _NAMED["panel"]
+CARD = _NAMED["card"]
+HOVER = _NAMED["hover"]
+RULE = _NAMED["rule"]
+FRAME = _NAMED["frame"]
+TEXT = _NAMED["text"]
+MUTED = _NAMED["muted"]
+FAINT = _NAMED["faint"]
+INK = _NAMED["ink"]
+GOLD = _NAMED["gold"]
+DANGER = _NAMED["danger"]
+GOOD = _NAMED["good"]
+CHALK = _NAMED["chalk"]
 
 GROUNDS = {name: [rgb(code) for code in codes] for name, codes in _FILE["grounds"].items()}
 

@@ -16,7 +16,8 @@ def trails(events: Sequence[Event]) -> dict[str, list[Point]]:
     found: dict[str, list[Point]] = {}
     for event in reversed(events[-600:]):
         for change in event.changes:
-            before, after = change.before, change.after
+            before = change.before
+            after = change.after
             if isinstance(before, Terrain) and isinstance(after, Terrain) and before.at != after.at:
                 trail = found.setdefault(after.id, [after.at])
                 if len(trail) <= LENGTH:

@@ -37,7 +37,8 @@ class ZoneView:
         events = scene.battle.events
         asked = id(events[-1]) if events else 0, len(events), scene.selected
         if self._asked != asked:
-            self._asked, self._zones = asked, scene.battle.gather(Zones(scene.selected))
+            self._asked = asked
+            self._zones = scene.battle.gather(Zones(scene.selected))
         return self._zones
 
     def look(self, pen: Pen, scene: Scene) -> object:
@@ -76,7 +77,8 @@ def table_box(camera: Camera) -> Rect:
 
 def _shift(zone: Zone, scene: Scene) -> Point:
     """From where a zone's piece stands to where it is drawn, which differ in an animation."""
-    battle, id = scene.battle, zone.follows or ""
+    battle = scene.battle
+    id = zone.follows or ""
     drawn = scene.models.get(id) or scene.terrain.get(id) or scene.markers.get(id)
     stands = battle.models.get(id) or battle.terrain.get(id) or battle.markers.get(id)
     if not drawn or not stands:
@@ -88,7 +90,8 @@ def labels(pen: Pen, battle: Battle, zones: Sequence[Zone]) -> list[Label]:
     named = [zone for zone in zones if zone.label and not zone.region.is_empty]
     named = named if pen.weight >= LEGIBLE else []
     taken = list(occupied(pen, battle)) if named else []
-    camera, placed = pen.camera, []
+    camera = pen.camera
+    placed = []
     bounds = table_box(camera).clip(camera.view)
     for zone in named:
         west, south, east, north = zone.region.bounds

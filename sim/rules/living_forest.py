@@ -17,8 +17,11 @@ from sim.engine.table.stirring import Stirring
 from sim.engine.table.what_if import Aim, WhatIf, WhatIfs
 from sim.engine.turns import BeginPhase
 
-DRIFT, TURN, SWAP = "living-forest.drift", "living-forest.turn", "living-forest.swap"
-CARRY, ENGULF = "living-forest.carry", "living-forest.engulf"
+DRIFT = "living-forest.drift"
+TURN = "living-forest.turn"
+SWAP = "living-forest.swap"
+CARRY = "living-forest.carry"
+ENGULF = "living-forest.engulf"
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class LivingForest(Rule):
         hooks.answer(WhatIfs, self._what_ifs)
 
     def chart(self, section: Terrain, card: str) -> list[tuple[range, WhatIf]]:
-        """What a section does on each roll of its D6."""
+        """Tainted Copse, "Living forest": what a section does on each roll of its D6."""
         stirring = partial(Stirring, piece=section, card=card, carry=CARRY, engulf=ENGULF)
 
         async def drift(battle: Battle, aim: Aim) -> None:
@@ -103,7 +106,9 @@ class LivingForest(Rule):
 
     async def stir(self, battle: Battle, _: TurnEnded) -> None:
         if sections := battle.pieces("forest"):
-            stirs = [Stir(piece.id, n, len(sections)) for n, piece in enumerate(sections, 1)]
+            stirs = [
+                RollForSection(piece.id, n, len(sections)) for n, piece in enumerate(sections, 1)
+            ]
             battle.then(BeginPhase(self.title), *stirs)
 
 
@@ -114,7 +119,7 @@ def _written(rolls: range) -> str:
 
 
 @saved("living-forest.stir")
-class Stir(Step):
+class RollForSection(Step):
     """One section's roll on the Living Forest table."""
 
     section: str

@@ -21,15 +21,16 @@ from sim.engine.saved import saved
 from sim.engine.words import count
 from sim.rules import shifting_paths
 from sim.systems.regiments import field
-from sim.systems.regiments.harm import Hit, Wounds, batter, suffer, unsaved
+from sim.systems.regiments.harm import batter, suffer, unsaved
+from sim.systems.regiments.hits import Hit, Wounds
 from sim.systems.regiments.hooks import (
     Casting,
     Cover,
     Entered,
     Fumbled,
     Grants,
-    Hitch,
-    Hitches,
+    Hindrance,
+    Hindrances,
     Initiative,
     Miscast,
     Peril,
@@ -38,10 +39,14 @@ from sim.systems.regiments.hooks import (
     Unexplored,
     Venom,
 )
-from sim.systems.regiments.troops import Special, Troop, troop_of
+from sim.systems.regiments.rows import STUBBORN
+from sim.systems.regiments.troops import Troop, troop_of
 from sim.systems.regiments.units import Regiment, models_of, regiment, regiments
 
-TYPES = TANGLED, QUICKSAND, LOCUS, VINES, SWARM, SHIFTING = KINDS["jungle"].types
+TANGLED, QUICKSAND, LOCUS, VINES, SWARM, SHIFTING = KINDS["jungle"].types
+
+# Lustrian terrain, "Mysterious Jungle", by D6
+MYSTERIOUS_JUNGLE = {1: TANGLED, 2: QUICKSAND, 3: LOCUS, 4: VINES, 5: SWARM, 6: SHIFTING}
 TITLES = {
     TANGLED: "Tangled Undergrowth",
     QUICKSAND: "Quicksand Basin",
@@ -50,7 +55,8 @@ TITLES = {
     SWARM: "Bloodswarm Canopy",
     SHIFTING: "Shifting Paths",
 }
-_HITCHES = {
+# Lustrian terrain, "Jungle Terrain": the four rules from which some units are exempt.
+_HINDRANCES = {
     "march": ("jungle.no-march", "no marching in {}"),
     "charge": ("jungle.charge", "{}: one die only"),
     "swiftstride": ("jungle.swiftstride", "{}: no Swiftstride"),
@@ -71,6 +77,15 @@ def _jungles(battle: Battle, unit: Regiment, type: str) -> list[Terrain]:
 def _standing_in(battle: Battle, model: Model, type: str) -> list[Terrain]:
     pieces = battle.pieces("jungle")
     return [p for p in pieces if p.type == type and model.footprint.overlaps(p.footprint)]
+
+
+def _is_unexplored(piece: Terrain) -> bool:
+    return piece.kind == "jungle" and not piece.type
+
+
+def _subtitle(battle: Battle, query: Subtitle) -> Iterator[str]:
+    if query.piece.type in TITLES:
+        yield TITLES[query.piece.type]
 
 
 @dataclass(frozen=True)
@@ -127,12 +142,10 @@ class LustrianJungle(Rule):
         hooks.on(Fumbled, self._backlash)
         hooks.on(Miscast, self._overload)
         hooks.on(TurnEnded, self._swarms)
-        hooks.answer(
-            Subtitle, lambda _, q: [TITLES[q.piece.type]] if q.piece.type in TITLES else []
-        )
-        hooks.answer(Unexplored, lambda _, q: [q.terrain.kind == "jungle" and not q.terrain.type])
+        hooks.answer(Subtitle, _subtitle)
+        hooks.answer(Unexplored, lambda _, query: [_is_unexplored(query.terrain)])
         hooks.answer(Cover, self._cover)
-        hooks.answer(Hitches, self._hitches)
+        hooks.answer(Hindrances, self._hindrances)
         hooks.answer(Perils, self._perils)
         hooks.answer(Initiative, self._initiative)
         hooks.answer(ToHit, self._to_hit)
@@ -144,31 +157,34 @@ class LustrianJungle(Rule):
 
     # Every jungle
 
-    def exempt(self, unit: Regiment) -> bool:
+    def exempt(self, battle: Battle, unit: Regiment) -> bool:
         native = _letters(unit.troop.army) in map(_letters, self.natives)
-        return native or bool(unit.troop.fly) or unit.skirmishing or field.strides(unit)
+        return native or bool(unit.troop.fly) or unit.skirmishing or field.strides(battle, unit)
 
     def _cover(self, battle: Battle, query: Cover) -> Iterator[Modifier]:
         if query.terrain.kind == "jungle":
             yield Modifier(f"hard cover of {query.terrain.name}", -self.cover, "jungle.cover")
 
-    def _hitches(self, battle: Battle, query: Hitches) -> Iterator[Hitch]:
+    def _hindrances(self, battle: Battle, query: Hindrances) -> Iterator[Hindrance]:
         if query.terrain.kind == "jungle":
-            rule, words = _HITCHES[query.topic]
-            exempt = self.exempt(query.unit)
-            yield Hitch(
-                words.format(query.terrain.name), "jungle.exempt" if exempt else rule, not exempt
-            )
+            clause, words = _HINDRANCES[query.topic]
+            text = words.format(query.terrain.name)
+            if self.exempt(battle, query.unit):
+                yield Hindrance(text, "jungle.exempt", False)
+            else:
+                yield Hindrance(text, clause, True)
 
     def _perils(self, battle: Battle, query: Perils) -> Iterator[Peril]:
         if query.terrain.type == QUICKSAND:
-            others = [
-                m for m in battle.gather(Initiative(query.unit)) if m.rule != "jungle.quicksand"
-            ]
+            # The quicksand's own penalty counts once, whether or not the unit is in it yet.
+            modifiers = battle.gather(Initiative(query.unit))
+            others = [each for each in modifiers if each.rule != "jungle.quicksand"]
             change = sum(modifier.value for modifier in others) - self.sinking
 
             def sinks(model: Model) -> range:
-                return range(max(1, min(5, troop_of(model).stats.i + change)) + 1, 7)
+                """The rolls that fail. A 1 always passes, and a 6 never does."""
+                highest_pass = max(1, min(5, troop_of(model).stats.i + change))
+                return range(highest_pass + 1, 7)
 
             yield Peril("Initiative test, or sink", sinks, True, ["jungle.quicksand"])
         elif query.terrain.kind == "jungle":
@@ -178,9 +194,9 @@ class LustrianJungle(Rule):
     async def _reveal(self, battle: Battle, moment: Entered) -> None:
         unit = regiment(battle, moment.unit)
         for piece in (battle.terrain[id] for id in moment.pieces):
-            if piece.kind == "jungle" and not piece.type:
+            if _is_unexplored(piece):
                 roll = await Roll("mysterious jungle", side=unit.side)
-                type = TYPES[roll - 1]
+                type = MYSTERIOUS_JUNGLE[roll]
                 title = TITLES[type]
                 battle.explain(f"The first unit to enter rolls for its kind: {roll} is {title}.")
                 battle.record(
@@ -210,12 +226,11 @@ class LustrianJungle(Rule):
             yield Modifier(TITLES[SWARM], -self.swarm_aim, "jungle.swarm-aim")
 
     def _stubborn(self, battle: Battle, query: Grants) -> Iterator[str]:
-        for piece in (
-            _jungles(battle, query.unit, TANGLED) if query.special == Special.STUBBORN else ()
-        ):
-            if all(
-                model.footprint.wholly_in(piece.shape) for model in models_of(battle, query.unit)
-            ):
+        if query.special != STUBBORN:
+            return
+        for piece in _jungles(battle, query.unit, TANGLED):
+            models = models_of(battle, query.unit)
+            if all(model.footprint.wholly_in(piece.shape) for model in models):
                 yield "jungle.tangled-stubborn"
 
     def _casting(self, battle: Battle, query: Casting) -> Iterator[Modifier]:
@@ -223,21 +238,13 @@ class LustrianJungle(Rule):
             yield Modifier(TITLES[LOCUS], self.locus, "jungle.locus")
 
     async def _overload(self, battle: Battle, moment: Miscast) -> None:
+        hit = Hit(self.locus_strength)
         for piece in _standing_in(battle, moment.wizard, LOCUS):
             for unit in regiments(battle):
                 if piece in field.within(battle, unit):
-                    hits, text = (
-                        await Roll("hits", sides=self.locus_die),
-                        f"The locus lashes {unit.name}",
-                    )
-                    await batter(
-                        battle,
-                        unit,
-                        hits,
-                        Hit(self.locus_strength),
-                        text,
-                        rules=["jungle.locus-miscast"],
-                    )
+                    hits = await Roll("hits", sides=self.locus_die)
+                    text = f"The locus lashes {unit.name}"
+                    await batter(battle, unit, hits, hit, text, rules=["jungle.locus-miscast"])
 
     def _venom(self, battle: Battle, query: Venom) -> Iterator[tuple[str, str]]:
         for piece in _jungles(battle, query.unit, VINES):
@@ -288,21 +295,22 @@ class LustrianJungle(Rule):
     def _dangers(self, battle: Battle, query: Dangers) -> Iterator[Avoid]:
         """An unexplored jungle is given the mean of what it may turn out to be."""
         for piece in battle.pieces("jungle"):
-            types = [piece.type] if piece.type else TYPES
-            # A swarm bites after the turn of each side.
-            hits = (self.swarm_die + 1) * types.count(SWARM) / len(types)
+            types = [piece.type] if piece.type else list(MYSTERIOUS_JUNGLE.values())
+            bites_a_round = 2 * (self.swarm_die + 1) / 2  # The mean roll, after each side's turn.
+            hits = bites_a_round * types.count(SWARM) / len(types)
             penalty = fmean([self._penalty(type, troop_of(query.model)) for type in types])
             if hits or penalty:
                 area = Area(piece.footprint)
                 yield Avoid(piece.name, area, hits, self.swarm_strength, penalty=penalty)
 
     def _penalty(self, type: str, troop: Troop) -> int:
+        """All that a kind of jungle takes from a troop's dice and characteristics."""
         return {
-            TANGLED: 2 * self.tangle,
+            TANGLED: 2 * self.tangle,  # From Initiative, and from hitting.
             QUICKSAND: self.sinking,
-            LOCUS: -self.locus * bool(troop.spells),
+            LOCUS: -self.locus if troop.spells else 0,
             VINES: 1,
-            SWARM: self.swarm_aim * bool(troop.missile),
+            SWARM: self.swarm_aim if troop.missile else 0,
         }.get(type, 0)
 
 
@@ -312,9 +320,11 @@ class Swarm(Step):
     jungle: str
 
     async def run(self, battle: Battle) -> None:
-        unit, rule = regiment(battle, self.unit), battle.scenario.rule(LustrianJungle)
+        unit = regiment(battle, self.unit)
+        rule = battle.scenario.rule(LustrianJungle)
         if unit.on_table:
-            hits, text = await Roll("hits", sides=rule.swarm_die), f"The swarm bites {unit.name}"
+            hits = await Roll("hits", sides=rule.swarm_die)
+            text = f"The swarm bites {unit.name}"
             await batter(
                 battle,
                 unit,

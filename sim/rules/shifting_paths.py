@@ -18,7 +18,8 @@ from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Notes
 from sim.engine.rule import Inches, Rule, Scenario, option
 from sim.engine.saved import saved
-from sim.engine.table.riding import Ride, held_markers
+from sim.engine.table.carrying import held_markers
+from sim.engine.table.riding import Ride
 from sim.engine.table.what_if import Aim, WhatIf, WhatIfs
 from sim.engine.turns import BeginPhase
 from sim.engine.words import inches, listed
@@ -27,13 +28,20 @@ from sim.geometry.contact import slide
 from sim.geometry.detours import detour
 from sim.geometry.plane import EPS, Path, Point, along, first_part, heading, length_of
 
-MOVE, DETOUR = "shifting-paths.move", "shifting-paths.detour"
-CARRY, BREAK_OFF = "shifting-paths.carry", "shifting-paths.break-off"
+MOVE = "shifting-paths.move"
+DETOUR = "shifting-paths.detour"
+CARRY = "shifting-paths.carry"
+BREAK_OFF = "shifting-paths.break-off"
 
 ENGAGED = 1.0
 """Enemies this close are opponents in every game, and ride together."""
 
+BARELY = 0.05
+"""A move of fewer inches than this is told as none."""
+TABLE_EDGE = "the table edge"
+
 Party = list[Model]
+"""A unit, with any that it is fighting. They ride as one."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,10 @@ class ShiftingPaths(Rule):
     clearance: Inches = option(1.0, "How clear of others a carried unit ends", least=0.01, most=12)
 
     def idle_clauses(self, scenario: Scenario) -> Iterator[str]:
-        yield from self.clauses if self.moves_on > 6 else super().idle_clauses(scenario)
+        if self.moves_on > 6:
+            yield from self.clauses
+        else:
+            yield from super().idle_clauses(scenario)
 
     def install(self, hooks: Hooks) -> None:
         hooks.on(TurnEnded, self._stir)
@@ -109,46 +120,79 @@ class Shift(Step):
         await _shift(jungle, battle, Aim(bearing, rolled))
 
 
+@dataclass(frozen=True)
+class _Way:
+    """How a jungle moves. `route` is made of offsets from where it stood."""
+
+    route: Path
+    blocker: str = ""
+    """The name of whatever barred the straight way."""
+    contact: Point | None = None
+    """Where it stopped against that, if it did not go round."""
+    sought_detour: bool = False
+    went_round: Blocked | None = None
+
+
+def _find_way(battle: Battle, jungle: Terrain, aim: Aim) -> _Way:
+    table = battle.scenario.table
+    others = [piece for piece in battle.terrain.values() if piece.id != jungle.id]
+    shapes = [piece.shape for piece in others]
+    stop = slide(jungle.shape, aim.bearing, aim.inches, shapes, table)
+    straight = (0.0, 0.0), along((0, 0), aim.bearing, stop.amount)
+    if not stop.point:
+        return _Way(straight)
+    to_edge = slide(jungle.shape, aim.bearing, aim.inches, [], table)
+    if stop.obstacle is None or stop.amount >= to_edge.amount - EPS:
+        return _Way(straight, TABLE_EDGE, stop.point)
+    obstacle = others[stop.obstacle]
+    route = detour(jungle.shape, aim.bearing, aim.inches, shapes, table)
+    if _gain(route, aim.bearing) <= stop.amount + EPS:
+        return _Way(straight, obstacle.name, stop.point, sought_detour=True)
+    blocked = Blocked(obstacle.id, stop.point, stop.amount)
+    return _Way(route, obstacle.name, sought_detour=True, went_round=blocked)
+
+
 async def _shift(jungle: Terrain, battle: Battle, aim: Aim) -> None:
     rule = battle.scenario.rule(ShiftingPaths)
-    bearing = aim.bearing
-    rolled = aim.inches
-    others = [piece for piece in battle.terrain.values() if piece.id != jungle.id]
-    shapes, table = [piece.shape for piece in others], battle.scenario.table
-    stop = slide(jungle.shape, bearing, rolled, shapes, table)
-    route: Path = ((0.0, 0.0), along((0, 0), bearing, stop.amount))
-    rules, blocker, contact = [MOVE], "the table edge" if stop.point else "", stop.point
-    blocked = None
-    if stop.point and stop.obstacle is not None:
-        edge = slide(jungle.shape, bearing, rolled, [], table)
-        if stop.amount < edge.amount - EPS:
-            rules.append(DETOUR)
-            blocker = others[stop.obstacle].name
-            way = detour(jungle.shape, bearing, rolled, shapes, table)
-            if _gain(way, bearing) > stop.amount + EPS:
-                route = way
-                contact = None
-                blocked = Blocked(others[stop.obstacle].id, stop.point, stop.amount)
-    deed, story, caption = _words(route, bearing, rolled, blocker, bool(contact))
-
+    way = _find_way(battle, jungle, aim)
+    route = way.route
+    deed, story, caption = _words(way, aim)
     after = jungle.moved(_plus(jungle.at, route[-1]))
     rides = _rides(battle, jungle, route, rule.clearance) if length_of(route) > EPS else []
-    models, riders, walks = [], [], []
+
+    models: list[Model] = []
+    riders: list[Model] = []  # Those that go the whole way.
+    walks: list[Walk] = []
     for party, far in rides:
         part = first_part(route, far)
         models += [model.moved(_plus(model.at, part[-1])) for model in party]
         if far >= length_of(route):
             riders += party
             continue
-        walks += [Walk(m.id, tuple(_plus(m.at, point) for point in part)) for m in party]
+        walks += [Walk(model.id, _starting_at(model.at, part)) for model in party]
         how = f"down after {inches(far)}" if far > EPS else "nowhere else"
         story += f" It can set {_who(party)} {how}, to stay {inches(rule.clearance)} clear."
     if riders:
         story += f" It carries {_who(riders)}."
-    if models := [model for model in models if model != battle.models[model.id]]:
+    models = [model for model in models if model != battle.models[model.id]]
+    if models:
         deed += f", carrying {_who(models)}"
-    path = tuple(_plus(jungle.at, point) for point in route)
-    aboard = tuple(model.id for model in riders)
+
+    rules = [MOVE]
+    if way.sought_detour:
+        rules.append(DETOUR)
+    if rides:
+        rules.append(CARRY)
+    drift = Drift(
+        jungle.id,
+        _starting_at(jungle.at, route),
+        aim.bearing,
+        aim.inches,
+        tuple(model.id for model in riders),
+        way.contact,
+        caption,
+        way.went_round,
+    )
     battle.record(
         "shift",
         f"{jungle.name} {deed}.",
@@ -156,12 +200,16 @@ async def _shift(jungle: Terrain, battle: Battle, aim: Aim) -> None:
         *models,
         *Ride(jungle, after).markers(battle),
         *held_markers(battle, models),
-        rules=[*rules, CARRY if rides else ""],
-        cues=[Drift(jungle.id, path, bearing, rolled, aboard, contact, caption, blocked), *walks],
+        rules=rules,
+        cues=[drift, *walks],
         headline=Headline(rule.title, f"{jungle.name} shifts", story),
     )
     if models:
         await battle.fire(Displaced(tuple(model.id for model in models), BREAK_OFF))
+
+
+def _starting_at(start: Point, offsets: Path) -> Path:
+    return tuple(_plus(start, offset) for offset in offsets)
 
 
 def _plus(point: Point, offset: Point) -> Point:
@@ -173,29 +221,25 @@ def _gain(route: Path, bearing: float) -> float:
     return route[-1][0] * east + route[-1][1] * north
 
 
-def _words(
-    route: Path, bearing: float, rolled: float, blocker: str, stopped: bool
-) -> tuple[str, str, str]:
+def _words(way: _Way, aim: Aim) -> tuple[str, str, str]:
     """What it did, for the log, the card and the table."""
-    far = inches(length_of(route))
+    far = inches(length_of(way.route))
+    blocker = way.blocker
     if not blocker:
         return f"shifts {far}", f"It slides the whole {far}.", far
-    if not stopped:
-        gain = inches(_gain(route, bearing))
+    if way.went_round:
+        gain = inches(_gain(way.route, aim.bearing))
         story = f"It finds a way round {blocker}: {far} of travel gains {gain} along its bearing."
         if gain == far:
             story = f"It edges past {blocker}, and still goes {far}."
         return f"shifts {far} round {blocker}", story, f"{far} round {blocker}"
-    if length_of(route) < 0.05:
+    if length_of(way.route) < BARELY:
         return f"strains against {blocker}", f"It is held by {blocker}.", f"Held by {blocker}"
     story = f"It stops at {blocker} after {far}."
-    if blocker != "the table edge":
+    if way.sought_detour:
         story += " No way round gains more."
-    return (
-        f"shifts {far}, up to {blocker}",
-        story,
-        f"{far} of {inches(rolled)}: stopped by {blocker}",
-    )
+    caption = f"{far} of {inches(aim.inches)}: stopped by {blocker}"
+    return f"shifts {far}, up to {blocker}", story, caption
 
 
 def _who(models: Sequence[Model]) -> str:
@@ -219,6 +263,7 @@ def _rides(
     whole = length_of(route)
     stranded: list[int] = []
     set_down: dict[int, float] = {}
+    # The party that gets least far is settled first, and is then in the way of the rest.
     while True:
         reached = dict.fromkeys(stranded, 0.0) | set_down
         solids = behind + [
@@ -227,15 +272,15 @@ def _rides(
             for model in parties[n]
         ]
         going = [n for n in range(len(parties)) if n not in reached]
-        fars = {n: _furthest(parties[n], route, solids, clearance) for n in going}
-        if not (short := [n for n in going if fars[n] < whole]):
+        furthest = {n: _furthest(parties[n], route, solids, clearance) for n in going}
+        if not (short := [n for n in going if furthest[n] < whole]):
             return [(party, reached.get(n, whole)) for n, party in enumerate(parties)]
-        worst = min(short, key=fars.__getitem__)
-        if fars[worst] < 0:  # It stays where it began, so those set down must look again.
+        worst = min(short, key=furthest.__getitem__)
+        if furthest[worst] < 0:  # It stays where it began, so those set down must look again.
             stranded.append(worst)
             set_down = {}
         else:
-            set_down[worst] = fars[worst]
+            set_down[worst] = furthest[worst]
 
 
 def _opposed(first: Party, second: Party) -> bool:
@@ -252,12 +297,14 @@ def _by_padding(footprints: Sequence[Footprint]) -> list[tuple[float, BaseGeomet
 
 def _furthest(party: Party, route: Path, solids: Sequence[Footprint], clearance: float) -> float:
     """Inches to the last point of the route at which a party is clear; negative if none is."""
-    whole, centre = length_of(route), party[0].at
+    whole = length_of(route)
+    centre = party[0].at
     reach = whole + clearance + max(math.dist(centre, m.at) + m.footprint.radius for m in party)
     theirs = _by_padding([s for s in solids if math.dist(centre, s.at) <= reach + s.radius])
     ours = _by_padding([model.footprint for model in party])
 
     def lack(far: float) -> float:
+        """By how much the party is too near something, so far along the route."""
         offset = first_part(route, far)[-1]
         moved = [(pad, shapely.transform(body, lambda xy: xy + offset)) for pad, body in ours]
         gaps = (a.distance(b) - pad - other for pad, a in moved for other, b in theirs)
@@ -268,8 +315,12 @@ def _furthest(party: Party, route: Path, solids: Sequence[Footprint], clearance:
     while (short := lack(far)) > EPS / 2:
         if far <= 0:
             return -1.0
-        blocked, far = far, max(0.0, far - max(short, 0.01))
+        blocked = far
+        far = max(0.0, far - max(short, 0.01))
     while blocked - far > EPS / 10:
         middle = (far + blocked) / 2
-        far, blocked = (far, middle) if lack(middle) > EPS / 2 else (middle, blocked)
+        if lack(middle) > EPS / 2:
+            blocked = middle
+        else:
+            far = middle
     return far

@@ -23,19 +23,27 @@ from sim.engine.saved import saved
 from sim.engine.words import inches, inches_over, listed
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS
+from sim.systems.regiments import rows
 from sim.systems.regiments.field import gap_to
 from sim.systems.regiments.hooks import Bonus, Grants, Resistance, StartOfTurn
-from sim.systems.regiments.troops import Category, Special
+from sim.systems.regiments.troops import Category
 from sim.systems.regiments.units import Mark, Regiment, every_regiment, regiment_of, regiments
 
-PLACE, BLOCKS, CONTROL = "feature.place", "feature.blocks", "feature.control"
-CONTESTED, VICTORY = "feature.contested", "feature.victory"
-TINGLE, HATRED, UNBREAKABLE = "feature.tingle", "feature.hatred", "feature.unbreakable"
+PLACE = "feature.place"
+BLOCKS = "feature.blocks"
+CONTROL = "feature.control"
+CONTESTED = "feature.contested"
+VICTORY = "feature.victory"
+TINGLE = "feature.tingle"
+HATRED = "feature.hatred"
+UNBREAKABLE = "feature.unbreakable"
 
 TIE = 0.01
+"""Distances that differ by no more than this are equal."""
 NEARBY = 6.0
 """How far beyond the zone a unit is still told why it has no control."""
 
+# The Old World, "Unusual Properties": each one's name, and the special rule that it grants.
 PROPERTIES = {
     TINGLE: ("A Tingle in the Air", "Magic Resistance"),
     HATRED: ("Honour Thy Forebears", "Hatred"),
@@ -53,7 +61,7 @@ class Boon(Part):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Contender:
     """A unit near the feature. `flaw` says why it does not control it, if it does not."""
 
     unit: Regiment
@@ -96,7 +104,8 @@ class SpecialFeature(Rule):
                 f'rules.{self.id}: it needs one piece of terrain of kind "feature", and there are '
                 f"{len(features)}. Put one in the centre."
             )
-        piece, centre = features[0], (scenario.table[0] / 2, scenario.table[1] / 2)
+        piece = features[0]
+        centre = (scenario.table[0] / 2, scenario.table[1] / 2)
         across = max(math.dist(a, b) for a, b in combinations(piece.shape.points, 2))
         if across > self.widest + EPS:
             raise BadInput(
@@ -111,7 +120,7 @@ class SpecialFeature(Rule):
 
     def install(self, hooks: Hooks) -> None:
         hooks.on(TableLaid, self._announce)
-        hooks.on(StartOfTurn, self._bestow)
+        hooks.on(StartOfTurn, self._roll_for_property)
         hooks.on(TimeUp, self._award)
         hooks.answer(KeepClear, self._centre)
         hooks.answer(Grants, self._grants)
@@ -129,52 +138,61 @@ class SpecialFeature(Rule):
             return "not a Core unit"
         if unit.strength < self.strength:
             return f"Unit Strength {unit.strength}, under {self.strength}"
-        return "fleeing" if unit.fleeing else "stupid" if unit.has(Mark.STUPID) else ""
+        if unit.fleeing:
+            return "fleeing"
+        return "stupid" if unit.has(Mark.STUPID) else ""
 
-    def claims(self, battle: Battle) -> list[Claim]:
+    def contenders(self, battle: Battle) -> list[Contender]:
         """Every unit near the feature, closest first."""
         if not (piece := _feature(battle)):
             return []
         near = [
-            Claim(unit, gap_to(battle, unit, piece))
+            Contender(unit, gap_to(battle, unit, piece))
             for unit in regiments(battle)
             if unit.block.distance(piece.at) <= piece.shape.radius + self.range + NEARBY
         ]
-        near.sort(key=lambda claim: round(claim.distance, 9))
+        near.sort(key=lambda contender: round(contender.distance, 9))
         able = [c for c in near if not self.unfit(c.unit) and c.distance <= self.range + EPS]
-        closest = [claim for claim in able if claim.distance <= able[0].distance + TIE + EPS]
-        most = max((claim.unit.strength for claim in closest), default=0)
-        best = [claim for claim in closest if claim.unit.strength == most]
-        contested = len({claim.unit.side for claim in best}) > 1
+        closest = [
+            contender for contender in able if contender.distance <= able[0].distance + TIE + EPS
+        ]
+        most = max((contender.unit.strength for contender in closest), default=0)
+        best = [contender for contender in closest if contender.unit.strength == most]
+        contested = len({contender.unit.side for contender in best}) > 1
 
-        def judged(claim: Claim) -> Claim:
-            if claim not in able:
-                far = inches_over(claim.distance, self.range)
+        def judged(contender: Contender) -> Contender:
+            if contender not in able:
+                far = inches_over(contender.distance, self.range)
                 far += f" away, beyond {inches(self.range, 2)}"
-                return Claim(claim.unit, claim.distance, self.unfit(claim.unit) or far)
-            if claim not in best:
-                rival = best[0].unit.does(
-                    "are as close, and stronger" if claim in closest else "are closer"
+                return Contender(
+                    contender.unit, contender.distance, self.unfit(contender.unit) or far
                 )
-                return Claim(claim.unit, claim.distance, rival)
-            flaw = "contested by an enemy as close and as strong" * contested
-            return Claim(claim.unit, claim.distance, flaw, contested)
+            if contender not in best:
+                better = "are as close, and stronger" if contender in closest else "are closer"
+                return Contender(contender.unit, contender.distance, best[0].unit.does(better))
+            if contested:
+                flaw = "contested by an enemy as close and as strong"
+                return Contender(contender.unit, contender.distance, flaw, tied=True)
+            return contender
 
-        return [judged(claim) for claim in near]
+        return [judged(contender) for contender in near]
 
     def holders(self, battle: Battle) -> list[Regiment]:
         """The unit in control, or friends tied for it."""
-        return [claim.unit for claim in self.claims(battle) if not claim.flaw]
+        return [contender.unit for contender in self.contenders(battle) if not contender.flaw]
 
     async def _announce(self, battle: Battle, _: TableLaid) -> None:
         if piece := _feature(battle):
             text = f"{piece.name} stands in the centre: impassable, and blocking sight."
             battle.record("terrain", text, rules=[PLACE, BLOCKS])
 
-    async def _bestow(self, battle: Battle, _: StartOfTurn) -> None:
-        piece, claims = _feature(battle), self.claims(battle)
-        holders = [claim.unit for claim in claims if not claim.flaw]
-        if piece and (rivals := [claim.unit.name for claim in claims if claim.tied]):
+    async def _roll_for_property(self, battle: Battle, _: StartOfTurn) -> None:
+        piece = _feature(battle)
+        contenders = self.contenders(battle)
+        holders = [contender.unit for contender in contenders if not contender.flaw]
+        if piece and (
+            rivals := [contender.unit.name for contender in contenders if contender.tied]
+        ):
             story = f"{listed(rivals)} are equally close and equally strong."
             _tell(battle, piece, f"{piece.name} is contested.", "Contested", story, [CONTESTED])
         if not piece or not holders:
@@ -184,28 +202,33 @@ class SpecialFeature(Rule):
         unit = await Decision(side, "controller", f"Which unit controls {piece.name}?", offers)
         chart = f"Magic Resistance up to {self.tingle_on}", f"Hatred up to {self.hatred_on}"
         roll = await Roll("unusual property", side=side, reasons=[*chart, "then Unbreakable"])
-        clause = (
-            TINGLE if roll <= self.tingle_on else HATRED if roll <= self.hatred_on else UNBREAKABLE
-        )
-        title, gift = PROPERTIES[clause]
-        text = f"{unit.does('control')} {piece.name}: {gift} this turn."
+        clause = self._property_on(roll)
+        title, granted = PROPERTIES[clause]
+        text = f"{unit.does('control')} {piece.name}: {granted} this turn."
         boon = Boon(battle.clock.turn, unit.id, clause)
         _tell(battle, piece, text, title, text, [CONTROL, clause], boon, side=side)
 
+    def _property_on(self, roll: int) -> str:
+        if roll <= self.tingle_on:
+            return TINGLE
+        if roll <= self.hatred_on:
+            return HATRED
+        return UNBREAKABLE
+
     async def _award(self, battle: Battle, _: TimeUp) -> None:
         if (piece := _feature(battle)) and (holders := self.holders(battle)):
-            text = (
-                f"{holders[0].does('hold')} {piece.name} at the end: {self.points} victory points."
-            )
-            _tell(battle, piece, text, "Held at the end", text, [VICTORY], side=holders[0].side)
+            unit = holders[0]
+            text = f"{unit.does('hold')} {piece.name} at the end: {self.points} victory points."
+            _tell(battle, piece, text, "Held at the end", text, [VICTORY], side=unit.side)
 
     def _bonus(self, battle: Battle, query: Bonus) -> Iterator[Modifier]:
-        holders, piece = self.holders(battle), _feature(battle)
+        holders = self.holders(battle)
+        piece = _feature(battle)
         if piece and holders and holders[0].side == query.side:
             yield Modifier(piece.name, self.points, VICTORY)
 
     def _grants(self, battle: Battle, query: Grants) -> Iterator[str]:
-        clause = {Special.HATRED: HATRED, Special.UNBREAKABLE: UNBREAKABLE}.get(query.special)
+        clause = {rows.HATRED: HATRED, rows.UNBREAKABLE: UNBREAKABLE}.get(query.special)
         if clause and _boon(battle, query.unit) == clause:
             yield clause
 
@@ -224,35 +247,35 @@ class SpecialFeature(Rule):
             region = battle.remember(
                 ("feature", self.range), lambda: piece.footprint.offset(self.range)
             )
-            claims = self.claims(battle)
-            holder = next((claim.unit for claim in claims if not claim.flaw), None)
-            label = (
-                "Contested"
-                if any(c.tied for c in claims)
-                else f"Control within {inches(self.range)}"
-            )
-            label = f"Held by {holder.name}" if holder else label
+            contenders = self.contenders(battle)
+            holder = next((contender.unit for contender in contenders if not contender.flaw), None)
             if holder:
+                label = f"Held by {holder.name}"
                 yield Zone(region, "", side=holder.side, follows=piece.id)
+            elif any(contender.tied for contender in contenders):
+                label = "Contested"
+            else:
+                label = f"Control within {inches(self.range)}"
             yield Zone(region, label, follows=piece.id)
 
     def _notes(self, battle: Battle, query: Notes) -> Iterator[str]:
-        piece, claims = _feature(battle), self.claims(battle)
+        piece = _feature(battle)
+        contenders = self.contenders(battle)
         if isinstance(query.piece, Terrain):
             if query.piece.kind == "feature":
                 yield f"Worth {self.points} victory points to whoever controls it at the end."
-                yield from (f"{c.unit.name}: {c.flaw or 'in control'}" for c in claims)
+                yield from (f"{c.unit.name}: {c.flaw or 'in control'}" for c in contenders)
             return
         if not piece or not (unit := regiment_of(battle, query.piece)):
             return
-        for claim in (claim for claim in claims if claim.unit.id == unit.id):
-            yield (
-                f"No control of {piece.name}: {claim.flaw}"
-                if claim.flaw
-                else f"Controls {piece.name}"
-            )
+        for contender in (contender for contender in contenders if contender.unit.id == unit.id):
+            if contender.flaw:
+                yield f"No control of {piece.name}: {contender.flaw}"
+            else:
+                yield f"Controls {piece.name}"
         if clause := _boon(battle, unit):
-            yield "{}: {} this turn".format(*PROPERTIES[clause])
+            title, granted = PROPERTIES[clause]
+            yield f"{title}: {granted} this turn"
 
     def _standing(self, battle: Battle, query: Standing) -> Iterator[str]:
         for bonus in self._bonus(battle, Bonus(query.side)):
@@ -260,14 +283,13 @@ class SpecialFeature(Rule):
 
     def _control(self, battle: Battle, query: Goals) -> Iterator[Hold]:
         if piece := _feature(battle):
-            fit = [unit for unit in every_regiment(battle) if not self.unfit(unit)]
+            ours = [unit for unit in every_regiment(battle) if unit.side == query.side]
+            fit = [unit for unit in ours if not self.unfit(unit)]
             yield Hold(
                 id=piece.id,
                 name=piece.name,
                 points=self.points,
-                able=frozenset(
-                    id for unit in fit if unit.side == query.side for id in unit.members
-                ),
+                able=frozenset(id for unit in fit for id in unit.members),
                 own_score=True,
                 area=Area(piece.footprint, self.range),
                 by="nearest",
@@ -293,7 +315,8 @@ def _tell(
     *parts: Part,
     side: int | None = None,
 ) -> None:
-    cues, headline = [Spotlight(piece.id, title)], Headline(SpecialFeature.title, title, story)
+    cues = [Spotlight(piece.id, title)]
+    headline = Headline(SpecialFeature.title, title, story)
     key = VICTORY in rules
     battle.record(
         "feature", text, *parts, side=side, rules=rules, cues=cues, headline=headline, key=key

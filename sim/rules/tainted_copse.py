@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
 import numpy as np
@@ -16,27 +16,37 @@ from sim.engine.events import Walk
 from sim.engine.goals import Area, Goals, Leave
 from sim.engine.hooks import Hooks
 from sim.engine.moments import GameEnded, TableLaid
-from sim.engine.offers import Move, Offer, Option, Preview
+from sim.engine.offers import Offer, Option, Preview
 from sim.engine.parts import ESCAPED, Part, Terrain
 from sim.engine.queries.display import Debrief, Standing, Zone, Zones
 from sim.engine.queries.rulings import Actions, DeployZone, KeepClear, Rounds, Ruled
-from sim.engine.queries.sources import Sources
 from sim.engine.rule import Rule, Scenario, option
 from sim.engine.saved import saved
+from sim.engine.scoring import Sources
+from sim.engine.table.moving import Move
 from sim.engine.turns import end_game
 from sim.engine.words import count, inches
 from sim.geometry.bases import Footprint
+from sim.geometry.legs import Route, from_above
 from sim.geometry.outline import Outline
-from sim.geometry.plane import EPS, Path, Point
+from sim.geometry.plane import EPS, Point
 from sim.systems.mordheim.endings import check_wipeout, result
 from sim.systems.mordheim.experience import Awards, awards, roll_for_survival
 from sim.systems.mordheim.fights import Fights
-from sim.systems.mordheim.hooks import Citation, Score
+from sim.systems.mordheim.hooks import Citation
 from sim.systems.mordheim.movement import moves
 from sim.systems.mordheim.travel import arrive, travel
 from sim.systems.mordheim.warriors import Mark, warrior
 
-ESCAPE, EXPERIENCE = "copse.escape", "copse.experience"
+ESCAPE = "copse.escape"
+EXPERIENCE = "copse.experience"
+
+DROP_DEPTH = 12
+"""How far off the table a dragged model may be let go, to escape."""
+SPARE_INCHES = 4
+"""Escape is looked for this far beyond a run at the printed Movement, which rules may raise."""
+EXITS_TRIED = 13
+"""How many spots across the end of the road a route is sought to."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +68,13 @@ class Road:
     @cached_property
     def way_off(self) -> BaseGeometry:
         """Where a dragged model may be let go: at the road's end, or off the table past it."""
-        far = self.y + (12 if self.y else -12)
+        far = self.y + (DROP_DEPTH if self.y else -DROP_DEPTH)
         beyond = shapely.box(self.west - 1, min(far, self.y), self.east + 1, max(far, self.y))
         return self.gate(1.0).polygon | beyond
 
     def distance(self, at: Point) -> float:
         x, y = at
-        aside = self.west - x if x < self.west else x - self.east if x > self.east else 0.0
+        aside = max(self.west - x, x - self.east, 0.0)
         return math.hypot(aside, y - self.y)
 
 
@@ -139,7 +149,6 @@ class TaintedCopse(Rule):
         hooks.on(GameEnded, self._award)
         hooks.answer(Citation, lambda battle, query: [f"copse.{query.topic}"])
         hooks.answer(Rounds, lambda battle, _: [self.rounds] if self.rounds else [])
-        hooks.answer(Score, lambda battle, query: [escaped(battle, query.side)])
         hooks.answer(Sources, lambda battle, query: [("Escaped", escaped(battle, query.side))])
         hooks.answer(DeployZone, self._deploy_zone)
         hooks.answer(KeepClear, self._road_mouths)
@@ -153,7 +162,8 @@ class TaintedCopse(Rule):
         return math.ceil(len(battle.force(side)) * self.escape_share - 1e-9)
 
     async def _announce(self, battle: Battle, _: TableLaid) -> None:
-        forests, swamps = len(battle.pieces("forest")), len(battle.pieces("swamp"))
+        forests = len(battle.pieces("forest"))
+        swamps = len(battle.pieces("swamp"))
         text = f"The wood has {count(forests, 'forest section')} and {count(swamps, 'swamp')}."
         roads = Roads((road(battle, 0).piece, road(battle, 1).piece))
         battle.record("terrain", text, roads, rules=["copse.terrain"])
@@ -172,19 +182,19 @@ class TaintedCopse(Rule):
         if query.time != "move" or model.side is None:
             return
         exit_ = road(battle, 1 - model.side)
-        if exit_.distance(model.at) > 2 * warrior(model).stats.m + 4:
+        if exit_.distance(model.at) > 2 * warrior(model).stats.m + SPARE_INCHES:
             return
         for move in moves(battle, model):
-            if isinstance(move, Move) and (path := _way_out(move, exit_)):
-                label = f"Escape: {inches(move.ground.cost(path))} of {inches(move.allowance)}"
-                preview = Preview(label, (), path)
+            if isinstance(move, Move) and (route := _route_off(move, exit_)):
+                cost = move.course.follow(route).cost
+                label = f"Escape: {inches(cost)} of {inches(move.allowance)}"
                 yield Option(
                     "escape",
                     "Escape",
-                    Escape(model.id, path),
+                    Escape(model.id, route),
                     hint="drag off the road",
                     spot=exit_.way_off,
-                    explain=lambda preview=preview: preview,  # type: ignore[misc]
+                    explain=partial(Preview, label, (), from_above(route)),
                 )
                 return
 
@@ -224,44 +234,41 @@ class TaintedCopse(Rule):
             yield award.name, str(award)
 
 
-def _way_out(move: Move[Step], exit_: Road) -> Path | None:
+def _route_off(move: Move[Step], exit_: Road) -> Route | None:
     """The cheapest route that brings a base to the table edge on the road, if it is in reach."""
-    start, margin = move.mover.at, move.ground.margin
+    start = move.mover.at
+    margin = move.course.radius
     if exit_.distance(start) - margin > move.allowance + EPS:
         return None
     y = exit_.y - margin if exit_.y else margin
-    straight = min(max(start[0], exit_.west), exit_.east), y
-    if move.ground.cost((start, straight)) <= move.allowance + EPS:
-        return start, straight
-    ends = np.array([(x, y) for x in np.linspace(exit_.west, exit_.east, 13)])
-    return move.routes.to_any(ends)
+    nearest = min(max(start[0], exit_.west), exit_.east)
+    across = np.linspace(exit_.west, exit_.east, EXITS_TRIED)
+    return move.ways.to_any([(x, y) for x in (nearest, *across)])
 
 
 @saved("copse.escape")
 class Escape(Step):
     model: str
-    path: Path
+    route: Route
 
     async def run(self, battle: Battle) -> None:
         model = battle.models[self.model]
         side = model.side
         assert side is not None
-        trip = await travel(battle, model.marked(Mark.MOVED).marked(Mark.RAN), self.path)
-        if trip.halt:
-            await arrive(battle, "move", f"{model.name} makes for the road", trip)
+        stop = await travel(battle, model.marked(Mark.MOVED).marked(Mark.RAN), self.route)
+        if stop.halt:
+            await arrive(battle, "move", f"{model.name} makes for the road", stop)
             return
-        out, need = (
-            escaped(battle, side) + 1,
-            battle.scenario.rule(TaintedCopse).needed(battle, side),
-        )
+        out = escaped(battle, side) + 1
+        need = battle.scenario.rule(TaintedCopse).needed(battle, side)
         battle.record(
             "escape",
             f"{model.name} escapes from the wood: {out} of {need}.",
-            trip.model.without(Mark.HIDDEN, Mark.KNOCKED_DOWN).but(where=ESCAPED),
+            stop.model.without(Mark.HIDDEN, Mark.KNOCKED_DOWN).but(where=ESCAPED),
             battle.state(Fights).left_by(model.id),
             side=side,
             rules=[ESCAPE],
-            cues=[Walk(model.id, self.path)],
+            cues=[Walk(model.id, from_above(self.route))],
             key=True,
         )
         if out >= need:

@@ -1,22 +1,26 @@
 """Nothing is decided blind: cards, odds, threats and warnings in the window."""
 
+import math
+
 import pygame
 import pytest
 import shapely
 
+from sim.app.army_lists import entries
 from sim.app.set_up import SetUp
 from sim.engine.offers import Answer
 from sim.engine.queries.chances import Consequences, Exchanges, Threats
 from sim.engine.turns import EndTurn
 from sim.files.scenarios import load_scenario
-from sim.systems.mordheim import keywords as mordheim_keywords
-from sim.systems.mordheim.warriors import Special as MordheimSpecial
-from sim.systems.regiments.charges import React
+from sim.render.head_counts import tag_box
+from sim.render.names import base_box
+from sim.render.pen import Pen
+from sim.systems.mordheim.specials import Special as MordheimSpecial
 from sim.systems.regiments.magic import ChooseSpells
 from sim.systems.regiments.miscasts import Winds
-from sim.systems.regiments.troops import Special
-from sim.systems.trench_crusade import keywords as trench_keywords
-from sim.systems.trench_crusade.armoury import Keyword
+from sim.systems.regiments.reacting import React
+from sim.systems.regiments.rows import Special
+from sim.systems.trench_crusade.kit_keywords import KitKeyword
 from sim.systems.warcry.victory import CloseRound, on_its_mark
 from tests import trenches, warcry_tables
 from tests.regiments import EIGHTH, OLD, battle_of, hero, unit
@@ -36,12 +40,12 @@ def playing(game, players=("human", "quick")):
 
 
 def test_every_special_rule_has_its_words():
-    assert set(mordheim_keywords.SPECIALS) == set(MordheimSpecial)
-    assert set(trench_keywords.KEYWORDS) == set(Keyword)
+    assert all((rule.about or rule.words).endswith(".") for rule in MordheimSpecial.book().values())
+    assert all(keyword.about.endswith(".") for keyword in KitKeyword.book().values())
     for system in (OLD, EIGHTH):
-        battle = battle_of(system, [unit(20, 10, special=[s for s in Special if " st" not in s])])
+        battle = battle_of(system, [unit(20, 10, special=list(Special.book()))])
         card = battle.scenario.system.card(battle, battle.models["a1-1"])
-        assert len(card.keywords) >= len(Special) - 1
+        assert len(card.keywords) >= len(Special.book()) - 3  # Armour shows as the one save.
         assert all(keyword.about.endswith(".") for keyword in card.keywords)
 
 
@@ -117,7 +121,7 @@ def test_a_spell_carries_its_range():
     battle.note("", Winds(6, 0))
     game = running(battle, ChooseSpells(0))
     game.advance()
-    (spell,) = game.pending.open(game.pending.models[0])
+    spell, *_boosted = game.pending.open(game.pending.models[0])
     assert spell.range.label == 'Fireball 24"'
 
 
@@ -155,14 +159,28 @@ def test_head_counts_follow_the_model_in_the_hand():
     assert [count.heads for count in counts()] == [(1, 1)]
 
 
+def test_a_head_count_steps_aside_from_a_model():
+    game = table([man((9, 11))], [man((17, 11))])
+    game.battle.note("", on_its_mark(game.battle, "Middle"))
+    driver = playing(game)
+    pen = Pen(pygame.Surface((1, 1)), driver.screen.camera)
+    (count,) = driver.screen.overlays.head_counts()
+    home = tag_box(pen, game.battle, count, 30, 16)
+    model = game.battle.side(0)[0].moved(pen.camera.point(home.center))
+    game.battle.note("", model)
+    aside = tag_box(pen, game.battle, count, 30, 16)
+    assert not aside.colliderect(base_box(pen.camera, model))
+    assert math.dist(aside.center, home.center) <= 3 * 16
+
+
 def test_set_up_lists_both_armies_and_shows_a_card():
     driver = Driver(menu=False)
     driver.window.show(screen := SetUp(driver.window, "special-feature"))
     driver.frame()
-    entries = [hit for name, hit in driver.buttons().items() if name.startswith("entry")]
+    rows = [hit for name, hit in driver.buttons().items() if name.startswith("entry")]
     forces = load_scenario("special-feature").forces
-    assert len(entries) >= 12
-    driver.mouse(pygame.MOUSEMOTION, entries[0].rect.center)
+    assert len(rows) >= 12
+    driver.mouse(pygame.MOUSEMOTION, rows[0].rect.center)
     assert screen.lists.shown.name == forces[0].models[0].name
     assert any(name.startswith("weapon") for name in driver.buttons())
 
@@ -179,3 +197,8 @@ def test_the_card_is_of_whatever_is_being_deployed():
         shown = driver.screen.orders.face.piece
         assert shown.unit == driver.screen.hand.drag.piece.unit
         assert shown.name.startswith(label.removeprefix("Deploy ")[:5])
+
+
+def test_an_army_list_counts_a_champion_with_his_unit():
+    battle = battle_of(OLD, [unit(20, 20, count=10, champion={})], [unit(20, 40, 180)])
+    assert [len(models) for models in entries(battle, 0)] == [10]

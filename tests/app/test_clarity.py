@@ -33,8 +33,9 @@ def test_a_question_selects_its_unit_and_stands_beside_its_answers():
     driver = Driver.playing(game, ("human", "human"))
     driver.settle()
     assert driver.screen.hand.model.unit == game.pending.about[0]
-    flee, hold = (driver.buttons()[name].rect for name in ("Flee", "Hold  (Space)"))
-    assert 0 < hold.top - flee.bottom < 50
+    buttons = driver.buttons()
+    last = max(buttons[o.label].rect.bottom for o in game.pending.shown() if not o.passes)
+    assert 0 < buttons["Hold  (Space)"].rect.top - last < 50
 
 
 def test_a_relic_too_near_another_is_refused_for_that_and_the_refusal_does_not_linger():

@@ -11,8 +11,8 @@ from sim.engine.offers import Answer
 from sim.files.scenarios import load_scenario
 from sim.players import pondering
 from sim.players.computer import computer, play_out, take_decision
-from sim.players.position import position
 from sim.players.quick import Quick
+from sim.players.snapshots import position
 from tests.window import Driver
 
 SHORT = ["rules.tainted-copse.rounds=2"]

@@ -3,7 +3,8 @@
 import pygame
 
 from sim.app.table.targets import gathered
-from sim.engine.offers import Move, Option, Place
+from sim.engine.offers import Option, Place
+from sim.engine.table.moving import Move
 from sim.players.computer import computer
 from tests.tables import rules_named
 from tests.trenches import man, skirmish

@@ -6,10 +6,11 @@ import pytest
 from sim.engine.turns import EndTurn
 from sim.systems.regiments.charges import DeclareCharges
 from sim.systems.regiments.movement import BeginMoves
+from sim.systems.regiments.turn import Refresh
 from sim.systems.regiments.units import Mark, regiment
 from tests.monkey import monkey
 from tests.regiments import EIGHTH, battle_of, unit
-from tests.tables import running
+from tests.tables import piece, running
 from tests.window import Driver
 
 
@@ -137,3 +138,20 @@ def test_random_handling_breaks_nothing(name):
         driver.settle()
     monkey(driver, Random(3), 150)
     assert not driver.window.errors
+
+
+def test_a_unit_is_dropped_on_a_building_and_later_placed_beside_it():
+    tower = piece("tower", "building", [17, 12, 23, 18])
+    armies = [unit(20, 10, count=20), unit(50, 10)], [unit(20, 32, 180)]
+    steps = BeginMoves(0), Refresh(0), BeginMoves(0), EndTurn()
+    driver = Driver.playing(running(battle_of(EIGHTH, *armies, [tower]), *steps))
+    driver.settle()
+    driver.drag((20, 9), (20, 15))
+    assert men(driver).building == "tower"
+    driver.press("End movement")
+    driver.settle()
+    driver.click(driver.battle.models["a1-1"].at)
+    driver.press("Leave Tower")
+    driver.point_at((27, 15))
+    driver.click((27, 15))
+    assert (men(driver).building, men(driver).block.centre) == ("", near(27, 15))

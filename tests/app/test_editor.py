@@ -58,7 +58,7 @@ class Designer(Driver):
 
     def choose(self, name, label):
         self.use(name)
-        self.use(label)
+        self.use(label, panel=0.5)
 
     def grip(self, job):
         return next(grip.at for grip in self.screen.tool.grips() if grip.job == job)
@@ -382,3 +382,15 @@ def test_a_box_becomes_a_building_with_three_floors_whose_parts_can_be_edited(bo
     edited = d.survey.battle.pieces("building")[0]
     assert not d.problems
     assert [part.top for part in edited.parts] == [4, *(part.top for part in house.parts[1:])]
+
+
+def test_a_warrior_is_given_a_spell_and_a_weapon_of_ones_own():
+    d, adept = Designer.editing("tainted-copse"), "forces.1.roster.warriors.0"
+    d.use("Forces")
+    d.use(f"open {adept}")
+    d.choose(f"add {adept}.spells", "Gnawdoom")
+    d.use(f"write {adept}.equipment")
+    d.choose(f"add {adept}.equipment.2", "Range")
+    d.fill(f"{adept}.equipment.2.range", "36")
+    profile = d.survey.battle.scenario.forces[1].models[0].profile
+    assert (profile.spells, profile.missiles[0].range) == (("gnawdoom",), 36)

@@ -111,7 +111,7 @@ def test_the_computer_finishes_the_turn_and_one_undo_takes_it_back():
     start, turn = len(game.battle.events), game.battle.clock.turn
     driver.press("The turn")
     driver.settle()
-    assert (game.battle.clock.turn, driver.session.standing_in) == (turn + 1, [])
+    assert (game.battle.clock.turn, driver.session.handing_over.sides) == (turn + 1, [])
     driver.press("Undo")
     driver.settle()
     assert len(game.battle.events) == start

@@ -3,7 +3,7 @@
 import pytest
 
 from sim.engine.chronicle import Chronicle, fallen
-from sim.engine.queries.sources import final_scores
+from sim.engine.scoring import final_scores
 from sim.files.opening import open_game
 from sim.players.computer import play_out
 from tests.window import Driver

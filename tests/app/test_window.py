@@ -10,8 +10,11 @@ from sim.app.menu import Menu
 from sim.app.table.drags.moving import MoveDrag
 from sim.app.table.screen import TableScreen
 from sim.engine.game import Game
+from sim.engine.offers import Place
 from sim.files.saves import open_save
+from sim.files.scenarios import load_scenario
 from sim.files.writing import user_folder
+from sim.players.computer import take_decision
 from tests.tables import birnam, facts
 from tests.window import Driver
 
@@ -108,3 +111,22 @@ def test_a_click_in_the_same_frame_as_a_key_meets_the_buttons_that_the_key_left(
     driver.frame(undo, *(pygame.Event(kind, pos=move.rect.center, button=1) for kind in kinds))
     assert driver.session.decision.key == "deploy"
     assert not isinstance(driver.screen.hand.drag, MoveDrag)
+
+
+def test_a_model_is_deployed_by_dragging_its_button_to_the_table():
+    game = Game.start(load_scenario("claim-no-mans-land"), 1)
+    game.advance()
+    while not (game.pending.side == 0 and isinstance(game.pending.open(None)[-1], Place)):
+        take_decision(game, "quick")
+        game.advance()
+    offer = game.pending.open(None)[-1]
+    spot = offer.region.representative_point().coords[0]
+    driver = Driver.playing(game)
+    driver.settle()
+    button = driver.buttons()[offer.label].rect.center
+    driver.mouse(pygame.MOUSEMOTION, button)
+    driver.mouse(pygame.MOUSEBUTTONDOWN, button)
+    driver.point_at(spot)
+    driver.let_go()
+    driver.settle()
+    assert driver.battle.models[offer.piece.id].at == pytest.approx(spot, abs=0.1)

@@ -84,7 +84,9 @@ def accounted(path, stats=STATS):
         assert {(unit.name, item.label) for item in items} <= told
         assert unit.lines or f"{unit.name}: {unit.count} model" in named(imported)
     for record in records:
-        if record.fate != Fate.PLAYED:
+        if record.fate == Fate.NO_EFFECT:
+            assert key(record.what) in map(key, imported.no_effect)
+        elif record.fate != Fate.PLAYED:
             assert key(record.words) in map(key, imported.unplayed[record.who])
     assert tomllib.loads(imported.toml).get("not-played", []) == imported.facts["ignored"]
 
@@ -404,7 +406,6 @@ def test_a_chariot_is_found_as_a_mount(read):
 @pytest.mark.parametrize(
     ("name", "lost"),
     [
-        ("champions-weapon.owb.json", "Great weapon (left out: it is only for True-horn)"),
         ("one-special-weapon-old-world.json", "Great Weapon (left out: it is only for Chief)"),
         ("one-special-weapon-old-world.json", "Crossbow (left out: it is only for Chief)"),
         ("some-models-armed.owb.json", "Great weapons (left out: only 2 of 6 models have it)"),
@@ -414,6 +415,16 @@ def test_a_regiment_does_not_take_what_a_few_carry(name, lost):
     imported = misread(name)
     assert not any("equipment" in entry for entry in entries(imported))
     assert lost in named(imported)
+
+
+def test_a_champion_keeps_his_own_weapon():
+    (herd,) = entries(misread("champions-weapon.owb.json"))
+    assert herd["equipment"] == ["two hand weapons"]
+    assert herd["champion"] == {
+        "name": "True-horn",
+        "stats": {"a": 2},
+        "equipment": ["great weapon"],
+    }
 
 
 def test_some_models_pay_for_their_own_weapons():
@@ -478,19 +489,22 @@ def test_a_note_in_brackets_hides_no_armour():
         ("Bellower (musician)", {"equipment": ["musician"]}),
         ("Hand weapon and shield", {"equipment": ["shield"], "save": 6}),
         ("Stubborn (0-1 per 1000 points)", {"special": ["stubborn"]}),
-        ("Regeneration (5+, State Troopers only)", {"regeneration": 5}),
+        ("Regeneration (5+, State Troopers only)", {"special": ["regeneration (5+)"]}),
         ("Halberd (Sergeant only)", {}),
         ("Look-out Gnoblar (Standard bearer)", {}),
-        ("Armour Bane (1)", {"armour-bane": 1}),
+        ("Armour Bane (1)", {"special": ["armour bane (1)"]}),
         ("Armour Bane (2 - Sergeant only)", {}),
-        ("Hatred (Elves)", {}),
-        ("Poisoned Attacks (javelins only)", {}),
+        ("Hatred (Elves)", {"special": ["hatred (elves)"]}),
+        ("Fear (of Elves)", {}),
+        ("Poisoned Attacks (javelins only)", {"special": ["poisoned attacks (shooting only)"]}),
     ],
 )
 def test_a_note_may_say_what_a_thing_is_or_whose(name, wanted, read):
     (bare,) = entries(read(builder(troops())))
     imported = read(builder(troops(options=[chosen(name)])))
-    assert entries(imported) == [bare | wanted]
+    (entry,) = entries(imported)
+    assert len(entry.pop("reminders", [])) == len(bare.pop("reminders", [])) + (not wanted)
+    assert entry == bare | wanted
     assert wanted or name in named(imported)
 
 
@@ -505,7 +519,10 @@ def test_a_note_hides_no_item_in_a_skirmish_game(system, read):
 def test_a_weapons_armour_bane_is_not_counted_twice(read):
     game, line, arm = GAMES["old-world"]
     halberd = weapon(arm, number=5, rules=["Armour Bane (1)"])
-    assert "armour-bane" not in entries(read(roster(game, guards(line, halberd))))[0]
+    assert (
+        not {"armour-bane", "special"}
+        & entries(read(roster(game, guards(line, halberd))))[0].keys()
+    )
 
 
 def test_a_wizard_keeps_his_level(read):
@@ -592,7 +609,7 @@ def test_a_brace_is_two_pistols():
         ("Two Daggers", ["dagger"] * 2),
         ("Dagger x2", ["dagger"] * 2),
         ("Dagger (2)", ["dagger"] * 2),
-        ("Brace of duelling pistols", ["pistol"] * 2),
+        ("Brace of duelling pistols", ["duelling pistol"] * 2),
         ("Sword and Dagger; Bow", ["sword", "dagger", "bow"]),
         ("Two-handed sword", ["double-handed weapon"]),
         ("Two handed mallet", ["double-handed weapon"]),
@@ -604,32 +621,85 @@ def test_weapons_are_counted_as_people_write_them(typed, kit, read):
 
 def test_a_hand_weapon_is_a_weapon_and_none_is_nothing():
     imported = misread("hand-weapon.mordheim.yml")
-    assert all(models_of(imported)[0].profile.hands)
+    assert models_of(imported)[0].profile.hands.second
     assert imported.facts["ignored"] == ["Boss: Hand weapon (played as club)"]
 
 
-def test_trench_stand_ins():
-    assert misread("trench-stand-ins.json").facts["ignored"] == [
-        "A: Bayonet (played as club)",
-        "B: Jezzail (played as rifle)",
-        "C: Flame Cannon (played as flamethrower)",
-    ]
+def test_trench_weapons_that_were_once_stood_in_for():
+    imported = misread("trench-stand-ins.json")
+    a, b, _ = (model.profile for model in models_of(imported))
+    assert (a.kit, b.guns[0].range) == (("rifle", "bayonet"), 18)
+    assert named(imported) == "C: Flame Cannon (played as flamethrower)"
+
+
+def trench_kit(read, name, sort, reach, keywords, text="", kind="Weapon", *others, **more):
+    game, line, _ = GAMES["trench-crusade"]
+    numbers = profile(name, kind, Type=sort, Range=reach, Keywords=keywords, Rules=text)
+    return read(roster(game, guards(line, pick(name, numbers, **more), *others, number=1)))
 
 
 @pytest.mark.parametrize(
-    ("hands", "reach", "keywords", "ours"),
+    ("sort", "reach", "keywords", "row"),
     [
-        (2, "Melee", "+1 INJURY MODIFIER, HEAVY", "great sword"),
-        (1, "Melee", "-1 DICE", "knife"),
-        (2, '12"', "+1 DICE, +1 INJURY DICE, HEAVY, SHOTGUN", "shotgun"),
-        (2, '36"', "AUTOMATIC 3, HEAVY", "machine gun"),
-        (2, '24"', "ASSAULT, AUTOMATIC 2", "semi-automatic rifle"),
-        (1, '12"/Melee', "-", "pistol"),
-        (1, '8"', "ASSAULT, BLAST 3, GAS, IGNORE COVER, IGNORE LONG RANGE", "grenades"),
+        (
+            "2-Handed",
+            "Melee",
+            "+1 INJURY MODIFIER, HEAVY, CLEAVE 2",
+            {"keywords": ["two-handed", "heavy"], "injury-modifier": 1, "cleave": 2},
+        ),
+        ("1-Handed", "Melee", "−1 DICE, ARMOUR-PIERCING", {"dice": -1, "piercing": 1}),
+        (
+            "2-Handed",
+            '36"',
+            "AUTOMATIC 3, +2 INJURY DICE",
+            {"range": 36, "automatic": 3, "injury-dice": 2},
+        ),
+        ("1-Handed", '12"/Melee', "-", {"range": 12, "keywords": ["pistol"]}),
+        (
+            "Grenade",
+            '8"',
+            "ASSAULT, BLAST 3”, CONSUMABLE, CRITICAL, GAS, IGNORE ARMOUR, IGNORE COVER, "
+            "IGNORE LONG RANGE",
+            {
+                "range": 8,
+                "blast": 3,
+                "keywords": [
+                    "assault",
+                    "critical",
+                    "gas",
+                    "ignores armour",
+                    "ignores cover",
+                    "ignores long range",
+                ],
+            },
+        ),
+        (
+            "Armour",
+            "",
+            "-3 INJURY MODIFIER, IMPERVIOUS",
+            {"kind": "armour", "armour": -3, "keywords": ["impervious"]},
+        ),
+        (
+            "Equipment",
+            "",
+            "BLESSED 2, NEGATE GAS",
+            {"kind": "gear", "gives": ["blessed (2)", "negate gas"]},
+        ),
     ],
 )
-def test_a_trench_weapon_is_the_nearest_in_its_numbers(hands, reach, keywords, ours, read):
-    game, line, _ = GAMES["trench-crusade"]
-    numbers = profile("Relic", "Weapon", Type=f"{hands}-Handed", Range=reach, Keywords=keywords)
-    imported = read(roster(game, guards(line, pick("Relic", numbers), number=1)))
-    assert imported.facts["ignored"] == [f"Guard: Relic (played as {ours})"]
+def test_an_unknown_trench_item_takes_its_numbers_from_the_list(sort, reach, keywords, row, read):
+    imported = trench_kit(read, "Relic", sort, reach, keywords)
+    assert (entries(imported)[0]["equipment"], imported.unplayed) == ([{"name": "Relic"} | row], {})
+
+
+def test_a_trench_weapon_with_a_rule_of_its_own_is_not_counted_as_played(read):
+    imported = trench_kit(read, "Relic", "1-Handed", '9"', "RISKY, SMELLY", "It sings.")
+    assert models_of(imported)[0].profile.guns[0].range == 9
+    assert named(imported) == "Guard: Relic (played as printed, without SMELLY or its own rules)"
+
+
+def test_ammunition_finds_its_gun_and_a_definition_gives_no_ability(read):
+    printed = "Equipment", "", "AMMUNITION (+1 DICE)", "", "Battlekit", pick("Musket")
+    imported = trench_kit(read, "Bright Shot", *printed, rules=["Infiltrator"])
+    soldier = models_of(imported)[0].profile
+    assert (soldier.guns[0].dice, soldier.abilities) == (1, ())

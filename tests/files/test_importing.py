@@ -273,23 +273,21 @@ def test_json_xml_and_zip_read_alike_and_play(tree, read, tmp_path):
 def test_mordheim(read):
     imported = read(MORDHEIM)
     reeve, squigs = imported.roster["warriors"]
-    assert (reeve["leader"], reeve["equipment"], reeve["cost"]) == (True, ["pistol", "sword"], 70)
+    assert (reeve["leader"], reeve["cost"]) == (True, 70)
+    assert reeve["equipment"] == ["duelling pistol", "sword", "lucky charm"]
     assert (squigs["count"], squigs["stats"]["m"], squigs["equipment"]) == (3, 7, ["light armour"])
-    assert imported.facts["ignored"][:3] == [
-        "Reeve: Duelling Pistol (played as pistol)",
-        "Reeve: Lucky Charm",
-        "Squigs: Movement 2d6 (played as 7)",
-    ]
+    assert imported.facts["ignored"][0] == "Squigs: Movement 2d6 (played as 7)"
 
 
 def test_trench_crusade_counts_armour_once(read):
     imported = read(TRENCH)
+    jezzail = {"name": "Jezzail", "range": 24}
     provost, wisp = imported.roster["models"]
     assert imported.units[0]["profile"] == {"movement": 6, "ranged": 2, "melee": -1, "armour": -3}
-    assert provost["equipment"] == ["reinforced armour", "shield", "sword", "rifle"]
-    assert (provost["base"], provost["abilities"]) == ("30x60mm oval", ["tough"])
+    assert provost["equipment"] == ["reinforced armour", "shield", "sword", jezzail]
+    assert (provost["base"], provost["abilities"]) == ("30x60mm oval", ["elite", "tough"])
     assert (wisp["count"], wisp["base"]) == (2, "40mm")
-    assert imported.facts["ignored"] == ["Provost: Jezzail (played as rifle)", "Wisp: Flying"]
+    assert (wisp["abilities"], imported.facts["ignored"]) == (["flying"], [])
 
 
 def test_warcry_reads_the_damage_table_and_counts_no_weapon_as_a_model(read):
@@ -303,10 +301,10 @@ def test_riders_take_from_their_mounts(read):
     imported = read(OLD_WORLD)
     lancers, duke = imported.roster["units"]
     assert (lancers["count"], lancers["points"], lancers["save"]) == (6, 23, 3)
-    assert (lancers["stats"]["m"], lancers["special"]) == (7, ["swiftstride"])
+    assert (lancers["stats"]["m"], lancers["special"]) == (7, ["swiftstride", "hatred (elves)"])
     assert (duke["stats"]["t"], duke["stats"]["w"], duke["fly"]) == (5, 6, 9)
     assert (duke["type"], duke["base"]) == ("monster", "50x50mm")
-    assert imported.facts["ignored"] == ["Lancers: Hatred (Elves)"]
+    assert imported.facts["ignored"] == []
 
 
 def test_eighth_edition_lists_a_horse_as_one_more_row(read):
@@ -345,9 +343,9 @@ def test_yaml_as_people_type_it(read):
     imported = read(WARBAND)
     zoe = imported.roster["warriors"][0]
     assert (imported.name, imported.facts["models"], zoe["name"]) == ("Les Égarés", 5, "Zoë")
-    assert zoe["equipment"] == ["dagger", "dagger", "longbow", "heavy armour", "shield"]
+    assert zoe["equipment"] == ["dagger", "dagger", "longbow", "net", "heavy armour", "shield"]
     assert (zoe["save"], zoe["experience"], zoe["stats"]["bs"]) == (4, 20, 4)
-    assert imported.facts["ignored"] == ["Zoë: Net", "Zoë: Wizard (Fire, Ice)"]
+    assert imported.facts["ignored"] == ["Zoë: Wizard (Fire, Ice) (played as one spell, at random)"]
 
 
 def test_names_stay_text(read):

@@ -28,9 +28,6 @@ STRANGERS = {
     "list.html": (b"<!DOCTYPE html><html></html>", "a web page"),
     "game.gz": (gzip.compress(b"{}"), "packed with gzip"),
     "list.txt": (b"++ Warband (Skaven) [500gc] ++\nAdept: Sword\n", "a list copied as text"),
-    "pasted-owb.txt": (None, "a list copied as text from Old World Builder"),
-    "pasted-warcrier.txt": (None, "a list copied as text from Warcrier"),
-    "trench-companion-tts.json": (None, "a warband from Trench Companion"),
     "folder": (None, "a folder"),
 }
 
@@ -41,10 +38,8 @@ def stranger(request, tmp_path):
     path = tmp_path / request.param
     if content:
         path.write_bytes(content)
-    elif what == "a folder":
-        path.mkdir()
     else:
-        shutil.copy(LISTS / path.name, path)
+        path.mkdir()
     return path, f"{path}: it is {what}"
 
 
@@ -71,7 +66,14 @@ def test_a_command_or_the_window_says_what_a_file_is(stranger, window):
 
 @pytest.mark.parametrize("command", ["check", "run", "playtest"])
 @pytest.mark.parametrize(
-    ("path", "what"), [(STATS, "Old World Builder's stat table"), (ARMY, "an army list")]
+    ("path", "what"),
+    [
+        (STATS, "Old World Builder's stat table"),
+        (ARMY, "an army list"),
+        (LISTS / "pasted-owb.txt", "a list copied as text from Old World Builder"),
+        (LISTS / "pasted-warcrier.txt", "a list copied as text from Warcrier"),
+        (LISTS / "trench-companion-tts.json", "a warband from Trench Companion"),
+    ],
 )
 def test_what_import_takes_is_pointed_there(command, path, what):
     said = in_process(command, path).stderr

@@ -8,13 +8,14 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.geometry.approaches import Chart, columns
+from sim.geometry.approaches import DetourMap, columns
 from sim.geometry.bases import Footprint
 from sim.geometry.climbs import Reach
-from sim.geometry.courses import Course, Works
+from sim.geometry.courses import Course
 from sim.geometry.floors import reached
 from sim.geometry.outline import Outline
 from sim.geometry.prisms import Prism
+from sim.geometry.works import Works
 
 ELL = Outline.of([(4, 4), (8, 4), (8, 5), (5, 5), (5, 8), (4, 8)])
 PRISMS = [
@@ -41,7 +42,7 @@ def test_every_route_found_is_legal_and_clear_of_every_part(start, end, z):
         if (route := Reach(COURSE, (*start, 0), 12, careful).to((*end, z))) and len(route) > 1:
             trip = COURSE.follow(route)
             assert not trip.fault and trip.cost <= 12 + 1e-6
-            assert not careful or all(drop < 2 for _, drop in trip.drops)
+            assert not careful or all(drop < 2 for drop in trip.drops)
             for a, b in pairwise(route):
                 leg = shapely.LineString([a[:2], b[:2]])
                 assert all(p.outline.polygon.distance(leg) > 0.499 for p in PRISMS if p.stops(a[2]))
@@ -60,7 +61,7 @@ def test_lines_match_shapely(start, end):
     assert PRISMS[0].inches_across(a, b) == pytest.approx((line & wall).length, abs=1e-6)
     if start != end and COURSE.footing(a).free and COURSE.footing(b).free:
         gap = min(prism.outline.polygon.distance(line) for prism in PRISMS if prism.stops(0))
-        assert abs(gap - 0.5) < 2e-4 or COURSE.blocked(a, b) == (gap < 0.5)
+        assert abs(gap - 0.5) < 2e-4 or (COURSE.blocker(a, b) is not None) == (gap < 0.5)
 
 
 @settings(max_examples=12)
@@ -83,7 +84,7 @@ def test_the_ground_shown_in_reach_is_the_ground_that_routes_reach(start):
     [((2, 2, 0), (3, 11, 0)), ((8, 7.5, 0), (13, 7.5, 0)), ((14, 7, 0), (7, 8, 2.5))],
 )
 def test_the_chart_is_within_an_inch_of_the_cheapest_walk(start, end):
-    ground = Chart(COURSE.works, COURSE.table, 0.5)
+    ground = DetourMap(COURSE.works, COURSE.table, 0.5)
     detour = ground.detours(Footprint(end[:2], 0), end[2], 0.01)[ground.cells(*columns([start]))]
     true = COURSE.follow(Reach(COURSE, start, 20).to(end)).cost
     assert math.dist(start, end) + detour[0] == pytest.approx(true, abs=1)

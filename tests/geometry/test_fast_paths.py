@@ -12,6 +12,7 @@ from sim.geometry import sight
 from sim.geometry.bases import Footprint
 from sim.geometry.crossings import length_inside, rays, screened
 from sim.geometry.ground import Ground, Slow, Solid
+from sim.geometry.legs import lifted
 from sim.geometry.outline import Outline
 from sim.geometry.plane import along, length_of, ray
 from sim.geometry.room import nearest_free
@@ -78,7 +79,7 @@ def test_one_line_and_one_point_against_shapely(seed):
         inside = shapely.LineString((start, end)).intersection(outline.polygon)
         assert length_inside(outline, start, *ray(start, end)) == pytest.approx(inside.length)
         first = shapely.Point(start).distance(inside) if inside.length else None
-        assert entering((start, end), outline) == pytest.approx(first)
+        assert entering(lifted((start, end)), outline) == pytest.approx(first)
         to_edge = outline.polygon.exterior.distance(shapely.Point(start))
         assert math.dist(start, outline.nearest(start)) == pytest.approx(to_edge)
         assert outline.holds(start) == outline.polygon.covers(shapely.Point(start))

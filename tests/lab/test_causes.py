@@ -105,13 +105,13 @@ def test_warnings_of_nudging_and_of_a_first_round_that_decides():
 def test_warnings_of_uneven_points_and_of_what_a_list_leaves_out(tmp_path):
     (tmp_path / "band.yml").write_text(
         "warband: Band\nheros:\n- hero: Zoe\n  stats: M4, WS4, BS4, S3, T3, W1, I4, A1, Ld8\n"
-        "  weapons: net\n"
+        "  weapons: teapot\n"
     )
     in_process("import", tmp_path / "band.yml", "-o", roster := tmp_path / "band.toml")
     settings = f"forces.2.roster={json.dumps(str(roster))}", "forces.2.roster.warriors.1.cost=60"
     found = warnings(imagined(1, load_scenario("tainted-copse", settings)))
     assert "499 crowns for Mercenaries and 60 crowns for Band" in found["points-differ"]
-    assert "Zoe: net" in found["rules-not-played"]
+    assert "Zoe: teapot" in found["rules-not-played"]
 
 
 def test_only_rules_that_could_have_acted_are_listed(tmp_path):

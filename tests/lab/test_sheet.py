@@ -8,6 +8,7 @@ from sim.files.catalogue import bundled
 from sim.files.scenarios import load_scenario
 from sim.home import SCENARIOS
 from sim.lab.sheet import write_sheet
+from sim.lab.sheet.contents import contents_of
 from tests.lab.duel import duel
 from tests.tables import in_process
 
@@ -82,3 +83,13 @@ def test_one_that_cannot_fit_runs_on_and_says_so(tmp_path):
     done = in_process("sheet", duel(tmp_path), *flags)
     assert (json.loads(done.stdout)["one_page"], "runs on" in done.stderr) == (False, True)
     assert f"Rock {len(rocks)}" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["breakthrough", "surprise-attack", "claim-no-mans-land"])
+def test_each_sentence_of_a_mission_is_printed_once_in_its_place(name):
+    scenario = load_scenario(name)
+    contents = contents_of(scenario, "", 1)
+    page = " ".join((*contents.setting_up, *contents.victory, *(w for _, w, _ in contents.rules)))
+    (mission,) = (rule for rule in scenario.rules if "mission.set-up" in rule.clauses)
+    assert {page.count(sentence) for sentence in mission.clauses.values()} == {1}
+    assert mission.clauses["mission.set-up"] in contents.setting_up

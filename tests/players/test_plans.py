@@ -1,17 +1,20 @@
 """Plans: which is picked, the jobs that it gives, and holding a player to one."""
 
+import tomllib
 from collections import Counter
 
 import pytest
 
 from benchmarks.scripts import SCRIPTS
+from benchmarks.tables import TUNING
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
+from sim.engine.table.deploying import HELD_BACK
 from sim.files.scenarios import load_scenario
 from sim.players import forecast
 from sim.players.computer import computer, give, play_out, read_players
 from sim.players.games import tactics_for
-from sim.players.plans import plans, tuned
+from sim.players.plans import plans, tuned, weights_file
 from sim.players.quick import Quick
 from sim.players.stakes import Stakes
 from tests.freeze import GAMES
@@ -32,6 +35,12 @@ def test_plans_name_only_weights_and_ways_that_exist():
     for plan in plans().values():
         assert plan.stance.keys() <= tuned("").keys()
         assert {*plan.suits, plan.needs} - {""} <= ways.keys()
+
+
+@pytest.mark.parametrize("game", TUNING)
+def test_no_weight_of_one_game_has_the_name_of_a_shared_one(game):
+    own = tomllib.loads(weights_file(game).read_text(encoding="utf-8"))["own"]
+    assert not own.keys() & tuned("").keys()
 
 
 @pytest.mark.parametrize(
@@ -100,3 +109,10 @@ def test_players_are_read_with_their_plans():
         read_players("quick:hutn,quick", humans=False)
     with pytest.raises(BadInput, match="only quick can be held to a plan"):
         read_players("strong:hunt,quick", humans=False)
+
+
+def test_a_side_waits_for_its_reserves_and_its_enemy_strikes_before_they_come():
+    late = [man(0, 0, "club", marks=[HELD_BACK], where="reserve") for _ in range(6)]
+    battle = skirmish([*line(20, 2, "club"), *late], line(40, 8, "club"))
+    assert Quick().suitable(battle, 0)[0].id == "hold-back"
+    assert Quick().suitable(battle, 1)[0].id == "hunt"

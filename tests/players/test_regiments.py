@@ -13,20 +13,21 @@ from sim.engine.queries.rulings import Actions, Bars
 from sim.files.scenarios import load_scenario
 from sim.geometry.blocks import Face
 from sim.players.computer import computer, give, play_out
+from sim.players.games.regiments.charging import charges
 from sim.players.games.regiments.combats import duel_worth
 from sim.players.games.regiments.moving import in_lane, marching_order
 from sim.players.games.regiments.worths import Worths
 from sim.players.quick import Quick
 from sim.rules.special_feature import HATRED, TINGLE, Boon, SpecialFeature
 from sim.systems.regiments.aftermath import Aftermath
-from sim.systems.regiments.charges import DeclareCharges
+from sim.systems.regiments.charges import Declare, DeclareCharges, approaches, explain
 from sim.systems.regiments.magic import ChooseSpells
-from sim.systems.regiments.miscasts import Winds
 from sim.systems.regiments.movement import BeginMoves, ChooseMoves
 from sim.systems.regiments.shooting import ChooseShots
 from sim.systems.regiments.units import Mark, regiment, regiments
+from sim.systems.regiments.wizards import Winds
 from tests.regiments import EIGHTH, FAR, OLD, battle_of, hero, log, play, unit
-from tests.tables import piece, running
+from tests.tables import piece, running, scenario_of
 
 BRUTES = {"stats": {"s": 4, "t": 4, "a": 2, "ld": 8}, "save": 4}
 KNIGHTS = {"type": "heavy cavalry", "equipment": ["lance"], "stats": {"m": 7}, "points": 22}
@@ -55,6 +56,12 @@ def answers(battle, *steps, player="quick"):
 
 def first(battle, step, player="quick"):
     return computer(player)(play(battle, step)).answer.offer
+
+
+def wanted_charges(battle, id):
+    twin = battle.copy()
+    worths = Worths(Quick().view(play(twin, DeclareCharges(0))))
+    return [each for each in charges(worths, [regiment(twin, id)], False) if each.score > 0]
 
 
 def in_round(battle, round, last_turn=False):
@@ -99,6 +106,18 @@ def test_two_units_make_a_charge_that_neither_would_make_alone():
         assert first(battle_of(OLD, [alone], north), DeclareCharges(0)) == "done"
     answers(battle := battle_of(OLD, [front, flank], north), DeclareCharges(0))
     assert log(battle).count("declare a charge") == 2
+
+
+def test_a_charge_that_a_friends_will_block_is_warned_of_and_not_declared():
+    knights = unit(16, 19, 90, 2, 2, name="Knights", **KNIGHTS)
+    north = [unit(20, 21, 180, 5), unit(26, 19, 270, 2, 2, name="Others")]
+    battle = battle_of(OLD, [unit(20, 16, **BRUTES), knights], north)
+    (way,) = (each for each in approaches(battle, regiment(battle, "a2")) if each.target.id == "b2")
+    assert not explain(battle, way).warning
+    assert "charge b2" in [choice.answer.offer for choice in wanted_charges(battle, "a2")]
+    play(battle, Declare("a1", "b1", int(Face.FRONT)))
+    assert explain(battle, way).warning.endswith("as Men would be in the way")
+    assert "charge b2" not in [choice.answer.offer for choice in wanted_charges(battle, "a2")]
 
 
 def test_hatred_from_the_feature_and_a_designers_modifier_reach_its_choice():
@@ -292,3 +311,15 @@ def test_a_marching_column_forms_a_line():
     answers(battle, BeginMoves(0), ChooseMoves(0))
     line = regiment(battle, "a1")
     assert line.ranks <= line.abreast
+
+
+def test_a_war_machine_deploys_behind_the_line():
+    units = [{"name": "Men", "count": 10}, {"name": "Gun", "type": "war machine"}]
+    forces = [{"roster": {"units": units}}, {"roster": {"units": units[:1]}}]
+    game = Game.start(scenario_of(system=OLD, table=[72, 48], forces=forces), 1)
+    game.advance()
+    while game.pending.key == "deploy-unit":
+        give(game, computer("quick")(game))
+        game.advance()
+    men, gun = regiments(game.battle, 0)
+    assert gun.block.centre[1] < 2 < 10 < men.block.centre[1]

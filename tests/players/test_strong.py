@@ -12,9 +12,9 @@ from sim.engine.game import Game
 from sim.files.scenarios import load_scenario
 from sim.players.computer import give, take_decision
 from sim.players.futures import Playout, SharedDice, play_on
-from sim.players.position import position
 from sim.players.quick import Quick
 from sim.players.search import Idea, Strong, best_idea
+from sim.players.snapshots import position
 from tests.tables import facts
 
 STRONG = Strong(Quick(changes={"plan_effort": 100, "answer_effort": 200}))

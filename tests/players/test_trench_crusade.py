@@ -19,7 +19,7 @@ from sim.players.games.trench_crusade import charts
 from sim.players.games.trench_crusade.scene import Scene
 from sim.players.quick import Quick
 from sim.systems.trench_crusade.activation import NextGo
-from sim.systems.trench_crusade.armoury import WEAPONS
+from sim.systems.trench_crusade.armoury import Battlekit
 from sim.systems.trench_crusade.attacks import Attack
 from sim.systems.trench_crusade.hooks import Action
 from sim.systems.trench_crusade.melee import Fight
@@ -62,20 +62,22 @@ def test_the_odds_of_a_shot_from_an_aura_are_those_of_the_dice(gun, target):
     game = skirmish([man(10, 10, gun, ranged=2)], [target, *FAR], [crater], relics=[(8, 10)])
     battle = game.battle
     rolled = frequencies(battle, Shoot("a1", "b1", gun))
-    attack = Attack(battle.models["a1"], battle.models["b1"], WEAPONS[gun])
-    assert attack.outlook(attack.dice(battle).total)[:2] == pytest.approx(rolled, abs=0.03)
+    attack = Attack(battle.models["a1"], battle.models["b1"], Battlekit.book()[gun])
+    assert attack.injury_odds(attack.dice(battle).total)[:2] == pytest.approx(rolled, abs=0.03)
 
     scene = Scene(Quick().view(game), 0, thorough=True)
-    lines, chart = scene.present, charts.shots(2, (WEAPONS[gun],))
-    charted = chart[lines.inches[0, 0], lines.lost_on_them[0, 0], scene.ranks.armours[1]]
+    lines, chart = scene.present, charts.shots(2, (Battlekit.book()[gun],))
+    charted = chart[lines.inches[0, 0], lines.lost_on_them[0, 0], scene.warbands.armours[1]]
     assert charted[:2] == pytest.approx(rolled, abs=0.03)
 
 
 def test_the_odds_of_a_blow_in_an_aura_are_those_of_the_dice():
     foe = man(10, 11.5, "club", "shield", abilities=["fear", "tough"])
     battle = skirmish([man(10, 10, "great sword", melee=2)], [foe, *FAR], relics=[(8, 10)]).battle
-    attack = Attack(battle.models["a1"], battle.models["b1"], WEAPONS["great sword"], melee=True)
-    odds = attack.outlook(attack.dice(battle).total)
+    attack = Attack(
+        battle.models["a1"], battle.models["b1"], Battlekit.book()["great sword"], melee=True
+    )
+    odds = attack.injury_odds(attack.dice(battle).total)
     assert odds[:2] == pytest.approx(frequencies(battle, Fight("a1", "b1")), abs=0.03)
     assert odds.down > 0.3
 

@@ -13,7 +13,7 @@ from sim.engine.queries.advice import Worth
 from sim.engine.queries.rulings import Actions, Bars
 from sim.players.computer import computer, give
 from sim.systems.warcry.activation import Activate
-from sim.systems.warcry.attacks import Aim, Attack
+from sim.systems.warcry.attacks import Attack, AttackChoice
 from tests.tables import piece
 from tests.warcry_tables import SPAN, lost, man, play, table, weapon
 
@@ -40,14 +40,14 @@ def test_the_odds_of_an_attack_in_a_swamp_are_those_of_the_dice():
     means = []
     for terrain in ([], [piece("mire", "swamp", [6, 2, 12, 8])]):
         battle = table([ours], [theirs, man((29, 21))], terrain).battle
-        strike = Aim(battle.models["a1"], 0, battle.models["b1"]).strike(battle)
+        strike = AttackChoice(battle.models["a1"], 0, battle.models["b1"]).strike(battle)
         losses = []
         for seed in range(ROLLS):
             twin = battle.copy()
             twin.agenda, twin.dice = (Attack("a1", 0, "b1"),), Dice(seed)
             Game(twin).advance()
             losses.append(min(7, lost(twin, "b1")))
-        mean, falls = strike.outlook(7)
+        mean, falls = strike.mean_and_kill(7)
         assert mean == pytest.approx(fmean(losses), abs=0.15)
         assert falls == pytest.approx(losses.count(7) / ROLLS, abs=0.03)
         means.append(mean)

@@ -7,6 +7,8 @@ from PIL import Image
 
 from sim.engine.game import Game
 from sim.files.scenarios import load_scenario
+from sim.geometry.bases import Footprint
+from sim.geometry.outline import Outline
 from sim.home import ASSETS
 from sim.lab.games import run_terrain
 from sim.render import theme
@@ -103,3 +105,14 @@ def test_pieces_are_named_clear_of_the_models_and_of_each_other(name):
     for n, box in enumerate(boxes):
         assert box.collidelist(boxes[:n]) < 0
     assert all(each.box.collidelist(models) < 0 for each in names.pieces)
+
+
+@pytest.mark.parametrize("gap", [4, 0, -1.5, -4])
+def test_a_halo_lies_outside_on_or_inside_a_base_with_corners(gap):
+    surface = pygame.Surface(SIZE)
+    pen = Pen(surface, Camera.fitting((48, 48), surface.get_rect()))
+    square = Outline.box(20, 20, 28, 28)
+    pen.halo(Footprint((24, 24), 6, square), theme.CHALK, 3, gap)
+    lit = pygame.surfarray.array3d(surface)[240:, 240, 0] > 100
+    edge = 4 * pen.camera.scale
+    assert lit.nonzero()[0].mean() == pytest.approx(edge + (gap + 1.5) * pen.weight, abs=1.5)

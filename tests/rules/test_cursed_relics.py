@@ -20,7 +20,7 @@ from sim.files.opening import open_game
 from sim.files.scenarios import load_scenario
 from sim.geometry.bases import Base
 from sim.players.computer import play_out, take_decision
-from sim.rules.cursed_relics.orders import ORDERS, Sealed, order_of
+from sim.rules.cursed_relics.orders import ORDERS, SecretOrder, order_of
 from sim.rules.cursed_relics.scoring import awards
 from sim.systems.trench_crusade.activation import Initiative
 from sim.systems.trench_crusade.morale import MoraleCheck
@@ -504,7 +504,7 @@ def test_relics_morale(flight, winner):
 def test_secret_orders(order, relics, dead, scored):
     theirs = [man(40, 10, cost=99), man(40, 45, cost=10), man(45, 45, cost=50)]
     game = ended(relics, [man(10, 30)], theirs, dead)
-    game.battle.note("", Sealed(order, id="0"))
+    game.battle.note("", SecretOrder(order, id="0"))
     assert points(game, "relics.score-secret")[0] == scored
 
 
@@ -526,7 +526,7 @@ def test_an_order_is_hidden_from_the_other_player_human_or_computer():
 
 def test_a_fulfilled_order_does_not_show_in_the_enemy_s_view_of_the_score():
     game = skirmish([man(10, 30)], FAR, relics=["a1"])
-    game.battle.note("", Sealed("Procession", id="0"))
+    game.battle.note("", SecretOrder("Procession", id="0"))
     own, spied = (game.battle.gather(Standing(0, viewer))[1][0] for viewer in (0, 1))
     assert (own, spied) == ("5", "4")
 

@@ -4,7 +4,7 @@ import pytest
 
 from sim.engine.table.legality import faults
 from sim.engine.table.riding import CLEARANCE
-from sim.rules.living_forest import Stir
+from sim.rules.living_forest import RollForSection
 from sim.systems.mordheim.fights import Fights
 from sim.systems.regiments.fights import Fights as Combats
 from sim.systems.trench_crusade.field import foes_of
@@ -19,7 +19,7 @@ WOOD = piece("wood", "forest", [2, 4, 12, 16])
 
 
 def drift_east(battle, inches=6):
-    game = running(battle, Stir("wood", 1, 1))
+    game = running(battle, RollForSection("wood", 1, 1))
     with rolling(game, 1, 90, inches):
         game.step()
     assert "living-forest.engulf" in rules_named(battle)

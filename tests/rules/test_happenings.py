@@ -2,15 +2,17 @@
 
 import pytest
 
+from sim.engine.dice import row_for
 from sim.engine.goals import Dangers
 from sim.engine.offers import Answer
 from sim.engine.queries.display import Debrief, Notes, Standing, Zones
 from sim.engine.table.legality import faults
 from sim.engine.turns import BeginTurn, EndTurn
 from sim.rules.happenings.rule import CHART
+from sim.systems.mordheim.blows import to_hit
 from sim.systems.mordheim.checks import chance_to_pass, pace, stat
 from sim.systems.mordheim.fights import opponents
-from sim.systems.mordheim.melee import Strike, to_hit
+from sim.systems.mordheim.melee import Strike
 from sim.systems.mordheim.movement import ChooseMoves
 from sim.systems.mordheim.shooting import aims, why_not_shoot
 from sim.systems.mordheim.turn import BeginCombat, BeginRecovery, BeginShooting
@@ -20,6 +22,10 @@ from tests.tables import piece, rules_named
 WOOD, SWAMP = piece("wood", "forest", [12, 14, 20, 26]), piece("mire", "swamp", [12, 14, 20, 26])
 FAR = man(40, 24)
 QUIET = "2"
+
+
+def finds_of(battle):
+    return [row for row in battle.gather(Debrief(0)) if row[0] != "Out of action"]
 
 
 def wild(ours, theirs=(FAR,), terrain=(), fights=(), **options):
@@ -39,7 +45,8 @@ def need(battle):
 
 
 def test_the_chart_has_all_36_rows():
-    assert sorted(CHART) == [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
+    rolls = sorted(roll for rolls in CHART for roll in rolls)
+    assert rolls == [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
 
 
 def test_happenings_roll_on_a_1_and_happenings_repeat():
@@ -50,7 +57,7 @@ def test_happenings_roll_on_a_1_and_happenings_repeat():
     assert rules_named(battle) == {"happenings.roll"}
     happen(battle, 66)
     assert rules_named(battle) == {"happenings.roll", "happenings.repeat"}
-    assert [name for name, _ in battle.gather(Debrief(0))] == ["Happening 22", "Happening 66"]
+    assert [name for name, _ in finds_of(battle)] == ["Happening 22", "Happening 66"]
 
 
 def test_without_repeat_there_is_one_happening():
@@ -131,7 +138,7 @@ def test_21_slows_everyone_for_its_turns():
 def test_23_a_purse(dice, words):
     battle = wild([man(5, 5), man(7, 5)])
     happen(battle, 23, dice)
-    assert words in battle.gather(Debrief(0))[0][1]
+    assert words in finds_of(battle)[0][1]
 
 
 @pytest.mark.parametrize(("x", "roll"), [(12, 5), (11.99, 4)])
@@ -154,7 +161,7 @@ def test_26_a_boar_charges_a_stray_8_from_anyone():
     happen(battle, 26)
     (boar,) = opponents(battle, battle.models["a1"])
     assert boar.has("charged") and boar.profile.fearless
-    assert not CHART[26].needs(wild([man(16, 20), man(24.99, 20)], terrain=[WOOD]))
+    assert not row_for(26, CHART).needs(wild([man(16, 20), man(24.99, 20)], terrain=[WOOD]))
 
 
 @pytest.mark.parametrize(
@@ -178,7 +185,7 @@ def test_31_a_hero_within_2_of_a_forest(dice, result, foe, finds):
     happen(battle, 31, dice)
     assert state(battle, "a1") == result
     assert [m.name for m in opponents(battle, battle.models["a1"])] == [foe] * bool(foe)
-    assert len(battle.gather(Debrief(0))) == finds
+    assert len(finds_of(battle)) == finds
 
 
 def test_32_thorns_strike_now_and_in_each_own_recovery_and_let_models_leave():
@@ -238,7 +245,7 @@ def test_41_a_wolfs_bite_brings_a_fever():
 
 
 def test_44_a_storm_takes_shots_and_powder():
-    ours = [man(5, 5, "bow"), man(5, 7, "short bow"), man(20, 6, "pistol")]
+    ours = [man(5, 5, "bow"), man(5, 7, "short bow"), man(21, 9, "pistol")]
     battle = wild(ours, [man(24, 6)])
     happen(battle, 44, "1")
     play(battle, BeginShooting(0), dice="3  4 3  3")
@@ -253,7 +260,7 @@ def test_44_a_storm_widens_bogs_and_puts_out_fires():
     battle = wild([man(8, 20), man(8, 17)], terrain=[SWAMP])
     happen(battle, 51)
     happen(battle, 44, "1")
-    assert not battle.terrain["mire"].marks and not CHART[51].needs(battle)
+    assert not battle.terrain["mire"].marks and not row_for(51, CHART).needs(battle)
     moves = go("a2", (10.99, 17)), go("a1", (11.1, 20))
     play(battle, ChooseMoves(0, True), dice="1 1", answers=moves)
     assert state(battle, "a1") == "stuck"

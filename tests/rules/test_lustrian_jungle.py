@@ -12,8 +12,7 @@ from sim.systems.regiments.manoeuvres import Advance, manoeuvre_offer
 from sim.systems.regiments.melee import Fight
 from sim.systems.regiments.miscasts import Winds
 from sim.systems.regiments.shooting import Shoot
-from sim.systems.regiments.strikes import initiative
-from sim.systems.regiments.troops import Spell
+from sim.systems.regiments.strikes import waves
 from sim.systems.regiments.units import SAPPED, Mark, regiment
 from tests.regiments import EIGHTH, FAR, OLD, battle_of, hero, log, mark, play, rolled, unit
 from tests.tables import piece, rules_named
@@ -144,7 +143,7 @@ def test_tangled_undergrowth_hampers(y, printed, now, need):
     south, north = [unit(20, y, stats={"i": printed})], [unit(20, y, 180, **IDLE)]
     battle = jungle(south, north, "tangled-undergrowth", fights=LOCKED)
     men = regiment(battle, "a1")
-    assert initiative(combatant(battle, men), men.troop, False) == now
+    assert next(waves(combatant(battle, men))).initiative == now
     assert rolled(battle, Fight(("a1",)))[0].need == need
     assert ("jungle.tangled" in rules_named(battle)) == (need == 5)
 
@@ -172,7 +171,7 @@ def test_quicksand_replaces_a_test_that_was_due_and_takes_whole_models():
 @pytest.mark.parametrize(("y", "casts"), [(20.01, True), (20, False)])
 def test_the_locus_helps_a_wizard_whose_own_base_is_inside(y, casts):
     battle = jungle([hero(20, y, spells=["oaken shield"])], system=OLD)
-    play(battle, Cast("a1", Spell.OAKEN_SHIELD, "a1"), dice=(2, 3))
+    play(battle, Cast("a1", "oaken shield", "a1"), dice=(2, 3))
     assert ("casts Oaken" in log(battle)) == casts == ("jungle.locus" in rules_named(battle))
 
 
@@ -182,7 +181,7 @@ def test_a_miscast_in_the_locus_strikes_friend_and_foe():
     battle.note("", Winds(2, 0))
     play(
         battle,
-        Cast("a1", Spell.FLESH_TO_STONE, "a1"),
+        Cast("a1", "flesh to stone", "a1"),
         dice=(6, 6, 5, 5, 1, 1, 1, 2, 3, 2),
         answers=["2"],
     )

@@ -3,10 +3,10 @@
 import pytest
 
 from sim.engine.turns import EndTurn
-from sim.rules.happenings.bestiary import BEASTS
-from sim.rules.happenings.haunts import Fester, Scorch
+from sim.rules.happenings.bestiary import BESTIARY
+from sim.rules.happenings.haunts import FireHits, ThornsAndScreams
 from sim.rules.happenings.rule import CHART
-from sim.rules.happenings.weather import Bough
+from sim.rules.happenings.weather import RollForBough
 from sim.systems.mordheim.hooks import ToHit
 from sim.systems.mordheim.shooting import aims, why_not_shoot
 from sim.systems.mordheim.turn import BeginRecovery, BeginShooting
@@ -53,12 +53,12 @@ def last_to_wound(battle):
 
 @pytest.mark.parametrize("title", ROWS)
 def test_the_results_that_share_a_row(title):
-    assert sorted(number for number, row in CHART.items() if row.title == title) == ROWS[title]
+    assert [list(rolls) for rolls, row in CHART.items() if row.title == title] == [ROWS[title]]
 
 
 def test_each_creatures_line():
-    assert {name: " ".join(map(str, beast.line)) for name, beast in BEASTS.items()} == LINES
-    assert BEASTS["champion"].save == 4
+    assert {name: " ".join(map(str, beast.line)) for name, beast in BESTIARY.items()} == LINES
+    assert BESTIARY["champion"].save == 4
 
 
 @pytest.mark.parametrize(
@@ -100,12 +100,12 @@ def test_the_strength_of_each_hit():
     """Against Toughness 3, a Strength of 4 needs 3, 3 needs 4, 2 needs 5, and 1 needs 6."""
     thorns = happened(32, "1")
     assert last_to_wound(thorns) == 4
-    assert last_to_wound(play(thorns, Fester(("a1",)), dice="1").battle) == 4
+    assert last_to_wound(play(thorns, ThornsAndScreams(("a1",)), dice="1").battle) == 4
     assert last_to_wound(happened(33, "1 1")) == 4
-    assert last_to_wound(play(happened(46, ""), Bough(0), dice="1 6 1").battle) == 3
+    assert last_to_wound(play(happened(46, ""), RollForBough(0), dice="1 6 1").battle) == 3
     fire = happened(51, "", [INSIDE, BESIDE])
-    assert last_to_wound(play(fire, Scorch(("a1",)), dice="1").battle) == 4
-    assert last_to_wound(play(fire, Scorch(("a2",)), dice="1").battle) == 5
+    assert last_to_wound(play(fire, FireHits(("a1",)), dice="1").battle) == 4
+    assert last_to_wound(play(fire, FireHits(("a2",)), dice="1").battle) == 5
 
 
 @pytest.mark.parametrize(("number", "dice"), [(53, "1"), (35, "1 6")])

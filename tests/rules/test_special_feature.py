@@ -14,7 +14,6 @@ from sim.systems.regiments.magic import Cast
 from sim.systems.regiments.manoeuvres import manoeuvre_offer
 from sim.systems.regiments.melee import Fight
 from sim.systems.regiments.sight import look
-from sim.systems.regiments.troops import Spell
 from sim.systems.regiments.turn import Refresh, Start
 from sim.systems.regiments.units import Mark, regiment
 from tests.regiments import FAR, OLD, battle_of, hero, log, mark, play, rolled, unit
@@ -109,7 +108,7 @@ def test_the_zone_is_the_true_offset():
 @pytest.mark.parametrize(("roll", "casts"), [(2, False), (3, True)])
 def test_a_tingle_takes_three_from_casting(roll, casts):
     battle = table([unit(36, 20)], [hero(26, 19, 90, spells=["fireball"])])
-    play(battle, Start(1), Cast("b1", Spell.FIREBALL, "a1"), dice=(roll, 4, 5))
+    play(battle, Start(1), Cast("b1", "fireball", "a1"), dice=(roll, 4, 5))
     assert ("casts Fireball" in log(battle)) == casts != ("feature.tingle" in rules_named(battle))
 
 

@@ -9,7 +9,7 @@ from sim.engine.table.legality import faults
 from sim.engine.turns import RollForFirstTurn
 from sim.files.scenarios import load_scenario
 from sim.players.computer import computer, play_out, take_decision
-from sim.rules.living_forest import Stir
+from sim.rules.living_forest import RollForSection
 from sim.systems.mordheim.endings import GiveUp, RoutTest
 from sim.systems.mordheim.fights import Fights
 from sim.systems.mordheim.melee import Strike
@@ -144,7 +144,12 @@ def test_copse_experience_has_three_awards():
     ours = [man(10, 10), man(3, 3, hero=True), man(5, 3), LOST]
     battle = copse(ours, [man(11, 10, marks=["stunned"])], fights=["a1 b1"])
     play(battle, Strike("a1"), dice="2  3 3")
-    assert [text.split()[0] for _, text in battle.gather(Debrief(0))] == ["+3", "+1", "+1", "dead"]
+    assert [text.split()[0] for _, text in battle.gather(Debrief(0))[1:]] == [
+        "+3",
+        "+1",
+        "+1",
+        "dead",
+    ]
     assert "copse.experience" in rules_named(battle)
 
 
@@ -184,7 +189,7 @@ def test_copse_experience_dies_with_a_hero_but_lives_on_in_a_group():
 def test_undo_brings_back_a_fight_that_a_swap_ended():
     woods = piece("east", "forest", [34, 20, 42, 28]), piece("west", "forest", [8, 22, 12, 26])
     battle = copse([man(13.7, 24), man(3, 3)], [man(14.7, 24)], woods, ["a1 b1"])
-    game = play(battle, ChooseMoves(0, True), Stir("east", 1, 2), ChooseMoves(0, True))
+    game = play(battle, ChooseMoves(0, True), RollForSection("east", 1, 2), ChooseMoves(0, True))
     before = facts(battle)
     with rolling(game, 5):
         game.answer(Answer("done"))

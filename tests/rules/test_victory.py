@@ -7,14 +7,14 @@ from sim.engine.game import Game
 from sim.engine.parts import CASUALTY, Result
 from sim.engine.scoring import paid, points, with_points
 from sim.players.computer import play_out
-from sim.rules.victory import Judge
+from sim.rules.missions.judging import Judge
 from tests.rules.test_dice_tables import GAMES, deployed, game_of
 from tests.tables import rules_named, running, scenario_of
 
 
-def judge(battle, rule, *models):
+def judge(battle, *models):
     battle.note("", *models)
-    running(battle, Judge(rule)).step()
+    running(battle, Judge("end-of-round")).step()
     return points(battle, 0).total, points(battle, 1).total
 
 
@@ -25,21 +25,21 @@ def beside_the_middle(model, gap):
 @pytest.mark.parametrize(("gap", "score"), [(3, (2, 0)), (3.01, (0, 0))])
 def test_an_objective_is_held_from_within_reach(gap, score):
     battle = deployed("mordheim", rules={"hold-objective": {"points": 2}})
-    assert judge(battle, "hold-objective", beside_the_middle(battle.side(0)[0], gap)) == score
+    assert judge(battle, beside_the_middle(battle.side(0)[0], gap)) == score
     assert not battle.result
 
 
 def test_equal_numbers_hold_nothing():
     battle = deployed("mordheim", rules={"hold-objective": {}})
     ours, theirs = battle.side(0)[0].moved((28, 24)), battle.side(1)[0].moved((32, 24))
-    assert judge(battle, "hold-objective", ours, theirs) == (0, 0)
+    assert judge(battle, ours, theirs) == (0, 0)
 
 
 def test_enough_points_win_at_once():
     battle = deployed("mordheim", rules={"hold-objective": {"to-win": 2}})
-    judge(battle, "hold-objective", battle.side(1)[0].moved((32, 24)))
+    judge(battle, battle.side(1)[0].moved((32, 24)))
     assert not battle.result
-    judge(battle, "hold-objective")
+    judge(battle)
     assert (battle.result.winner, battle.result.reason) == (1, "objectives")
     assert battle.result.score == (0, 2)
     assert "victory.objective" in rules_named(battle)
@@ -51,7 +51,7 @@ def test_crossing_counts_at_the_far_edge(swap, short, across):
     battle = deployed("mordheim", rules={"cross-the-table": {"to-win": 1}}, swap=swap)
     model = battle.side(0)[0]
     y = 42 - short - model.base.width / 2
-    assert judge(battle, "cross-the-table", model.moved((1, 48 - y if swap else y))) == (across, 0)
+    assert judge(battle, model.moved((1, 48 - y if swap else y))) == (across, 0)
     assert bool(battle.result) == bool(across) == ("victory.crossing" in rules_named(battle))
 
 
@@ -60,9 +60,9 @@ def test_casualties_count_the_leader_more_and_a_share_wins():
     enemy = sorted(battle.force(1), key=lambda model: not model.leader)
     half = -(-len(enemy) // 2)
     dead = [model.but(where=CASUALTY) for model in enemy]
-    assert judge(battle, "casualties", *dead[: half - 1]) == (half + 2, 0)
+    assert judge(battle, *dead[: half - 1]) == (half + 2, 0)
     assert not battle.result
-    judge(battle, "casualties", dead[half - 1])
+    judge(battle, dead[half - 1])
     assert (battle.result.winner, battle.result.reason) == (0, "casualties")
     assert "victory.casualties" in rules_named(battle)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 
@@ -75,7 +76,9 @@ def deeds(events):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_rehearsal_is_the_move_and_changes_nothing(name):
     seen = Counter()
-    for before, events in real_moves(SCENARIOS[name](), 3, 70):
+    # How often the ground carries a model turns on the computer's play, so one game may not do.
+    games = (real_moves(SCENARIOS[name](), seed, 70) for seed in (3, 4, 5))
+    for before, events in chain.from_iterable(games):
         cue, dice = events[0].cues[0], events[0].dice
         what_ifs = before.gather(WhatIfs(before.terrain[cue.terrain]))
         (what_if,) = (w for w in what_ifs if holds(w.roll, dice[0].values[0]))

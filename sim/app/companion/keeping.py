@@ -15,7 +15,7 @@ from sim.home import SCENARIOS
 def save_path(scenario: Scenario, file: Path | None = None) -> Path:
     """A user's `file` has a table of its own, whatever it is called, and a new one once edited."""
     stem = f"companion-{file_stem(scenario.name, 'table')}"
-    if file and file.resolve().parent != SCENARIOS:
+    if file and not catalogue.is_bundled(file):
         facts = [str(file.resolve()), read_toml(file) if file.is_file() else scenario.source]
         text = json.dumps(facts, sort_keys=True, default=str)
         stem += f"-{sha256(text.encode()).hexdigest()[:8]}"

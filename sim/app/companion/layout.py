@@ -21,7 +21,9 @@ def _written(pair: tuple[float, float], between: str = " x ") -> str:
 
 class LayoutPanel:
     def __init__(self, companion: Companion) -> None:
-        self.companion, self.sort, self.oval = companion, companion.sorts()[0], True
+        self.companion = companion
+        self.sort = companion.sorts()[0]
+        self.oval = True
         self._selected = ""
         self.fields = {name: Field(longest=30) for name in ("new size", "size", "centre", "table")}
         self.fields["new size"].set("8 x 5")
@@ -63,7 +65,9 @@ class LayoutPanel:
         return False
 
     def _enter(self, name: str) -> None:
-        companion, piece, field = self.companion, self.piece, self.fields[name]
+        companion = self.companion
+        piece = self.piece
+        field = self.fields[name]
         field.set(field.text)  # If it is refused, typing replaces it.
         pair = read_pair(field.text, {"centre": "12, 30", "table": "6ft x 4ft"}.get(name, "8 x 5½"))
         if name == "new size":
@@ -81,7 +85,8 @@ class LayoutPanel:
             self.companion.put(piece.but(pose=piece.pose.turned(degrees)))
 
     def draw(self, column: Column) -> None:
-        companion, piece = self.companion, self.piece
+        companion = self.companion
+        piece = self.piece
         column.text("Add a piece", 16, bold=True)
         self._sorts(column, self.sort, partial(setattr, self, "sort"))
         shapes = ("Oval", True), ("Rectangle", False)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
@@ -17,7 +16,7 @@ from sim.app.companion.tape import oclock, whereabouts
 from sim.app.dice_pad import DicePad
 from sim.app.file_list import FileList
 from sim.app.keyboard import ARROWS, REMOVING, TURNS, Key, is_shifted, meaning
-from sim.app.screen import Dialog, Screen
+from sim.app.screen import Dialog, Host, Screen
 from sim.app.ui import Action, Column, Ui
 from sim.engine.events import Drift, Event, Swing
 from sim.engine.parts import Terrain
@@ -34,24 +33,23 @@ from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.table import TableView
 
-if TYPE_CHECKING:
-    from sim.app.window import Window
-
 STILL = 0.4
 """Inches that the mouse may slip in a click."""
 NUDGE = 0.25
 
 
 class CompanionScreen(Screen):
-    def __init__(self, window: "Window", companion: Companion) -> None:
+    def __init__(self, window: Host, companion: Companion) -> None:
         super().__init__(window)
-        self.companion, self.panel = companion, LayoutPanel(companion)
+        self.companion = companion
+        self.panel = LayoutPanel(companion)
         self.pad = DicePad(lambda: companion.game.pending, companion.answer)
         self.camera = Camera.fitting(companion.battle.scenario.table, Rect(0, 0, 100, 100))
         self.questioner = TapeQuestioner(lambda: companion.battle)
         self.toast = "", 0.0
         self.moves: list[tuple[Event, str, str]] = []
-        self._view, self._time = TableView(gradual=True), 1.0
+        self._view = TableView(gradual=True)
+        self._time = 1.0
         self._last: Event | None = None
         self._pressed: tuple[Point, Terrain | None] | None = None
         self.update(0)
@@ -89,13 +87,15 @@ class CompanionScreen(Screen):
     def _dragged(self) -> Terrain | None:
         if not self._pressed or not (piece := self._pressed[1]):
             return None
-        (x, y), (u, v) = self._pressed[0], self._pointer
+        x, y = self._pressed[0]
+        u, v = self._pointer
         moved = piece.moved((piece.at[0] + u - x, piece.at[1] + v - y))
         return moved if math.dist(moved.at, piece.at) > STILL else None
 
     def _arrow(self) -> float | None:
         if self._aiming and self._pressed and not self._pressed[1]:
-            start, end = self._pressed[0], self._pointer
+            start = self._pressed[0]
+            end = self._pointer
             return round(bearing_to(start, end), 1) if math.dist(start, end) > 1 else None
         return None
 
@@ -111,7 +111,8 @@ class CompanionScreen(Screen):
             if self._questioning and self.questioner.press(self._pointer):
                 return
             if self.camera.view.collidepoint(self.window.ui.pointer):
-                at, pieces = self._pointer, self.companion.battle.terrain.values()
+                at = self._pointer
+                pieces = self.companion.battle.terrain.values()
                 piece = next((piece for piece in pieces if piece.shape.holds(at)), None)
                 # While a direction is asked for, a drag is the arrow, unless its piece is selected.
                 held = None if self._aiming and piece != self.panel.piece else piece
@@ -119,8 +120,11 @@ class CompanionScreen(Screen):
         elif event.type == pygame.MOUSEBUTTONUP and self.questioner.dragging:
             self.questioner.release()
         elif event.type == pygame.MOUSEBUTTONUP and event.button == 1 and self._pressed:
-            dragged, arrow, at = self._dragged(), self._arrow(), self._pressed[0]
-            pieces, self._pressed = self.companion.battle.terrain.values(), None
+            dragged = self._dragged()
+            arrow = self._arrow()
+            at = self._pressed[0]
+            pieces = self.companion.battle.terrain.values()
+            self._pressed = None
             if arrow is not None:
                 self.pad.give(arrow)
                 return
@@ -144,7 +148,8 @@ class CompanionScreen(Screen):
         elif piece and key in TURNS:
             self.panel.turn(TURNS[key] * (1 if is_shifted(event) else 15))
         elif piece and key in ARROWS:
-            (x, y), (east, north) = piece.at, ARROWS[key]
+            x, y = piece.at
+            east, north = ARROWS[key]
             self.companion.put(piece.moved((x + east * NUDGE, y + north * NUDGE)))
         elif piece and key in REMOVING:
             self.companion.remove(piece)
@@ -177,7 +182,9 @@ class CompanionScreen(Screen):
         )
 
     def draw(self, ui: Ui) -> None:
-        whole, gap, companion = ui.surface.get_rect(), ui.px(10), self.companion
+        whole = ui.surface.get_rect()
+        gap = ui.px(10)
+        companion = self.companion
         top = Rect(0, 0, whole.w, ui.px(40))
         left = Rect(gap, top.bottom + gap, ui.px(262), whole.h - top.bottom - 2 * gap)
         right = Rect(whole.w - gap - ui.px(410), left.y, ui.px(410), left.h)
@@ -219,8 +226,10 @@ class CompanionScreen(Screen):
         ui.line(companion.problem or f"Saved as you go, in {companion.path.name}", rest, 13, colour)
 
     def _draw_table(self, ui: Ui) -> None:
-        battle, pen = self.companion.battle, Pen(ui.surface, self.camera, ui.scale * 1.15)
-        last, dragged = battle.events[-1], self._dragged()
+        battle = self.companion.battle
+        pen = Pen(ui.surface, self.camera, ui.scale * 1.15)
+        last = battle.events[-1]
+        dragged = self._dragged()
         busy = self.companion.game.pending or dragged or self.questioner.question
         if is_move(last) and not busy:
             # A cue's label would give the length in decimals, beside the instruction's quarters.
@@ -230,7 +239,9 @@ class CompanionScreen(Screen):
             animation = Animation(replace(last, cues=tuple(cues)))
             scene, under, over = animation.frame(battle, min(1, self._time / animation.seconds))
         else:
-            scene, under, over = Scene(battle), (), ()
+            scene = Scene(battle)
+            under = ()
+            over = ()
         if dragged:
             scene.show(dragged)
             scene.raised[dragged.id] = 0.5
@@ -267,8 +278,10 @@ class CompanionScreen(Screen):
             pen.label(oclock(bearing), self._pointer, theme.GOLD)
 
     def _draw_moves(self, column: Column) -> None:
-        ui, companion = column.ui, self.companion
-        turn, real = companion.battle.clock.round, bool(companion.battle.dice.real)
+        ui = column.ui
+        companion = self.companion
+        turn = companion.battle.clock.round
+        real = bool(companion.battle.dice.real)
         choices = ("Birnam rolls", False), ("I roll real dice", True)
         for cell, (label, value) in zip(column.cells(2, 30), choices, strict=True):
             choose = partial(companion.use_real_dice, value)
@@ -327,7 +340,7 @@ class CompanionScreen(Screen):
 class WhichTable(Dialog):
     title = "Companion for a real table"
 
-    def __init__(self, window: "Window", scenarios: Sequence[Scenario]) -> None:
+    def __init__(self, window: Host, scenarios: Sequence[Scenario]) -> None:
         super().__init__(window)
         self._scenarios = scenarios
 

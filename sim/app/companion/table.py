@@ -31,7 +31,8 @@ from sim.geometry.room import nearest_free
 
 PLAYERS = "companion", "companion"
 """What a save names as its players, which is how Open knows it for a companion's."""
-SMALLEST, MOST_PIECES = 0.5, 60
+SMALLEST = 0.5
+MOST_PIECES = 60
 _COMMON = "forest", "jungle", "swamp", "road", "ruin", "rock"
 _BOOKKEEPING = "set-up", "round", "referee", "real-dice"
 
@@ -152,7 +153,8 @@ class Companion:
 
     def moves(self) -> list[tuple[Event, str, str]]:
         """This turn's, newest first, each with its instruction and its check."""
-        past, found = self.battle.copy(), []
+        past = self.battle.copy()
+        found = []
         while past.events and (event := past.events[-1]).kind != "round":
             if is_move(event):
                 found.append((event, *instruction(past, event)))
@@ -167,7 +169,9 @@ class Companion:
         self.answer(Answer(asked.passing.key) if asked and asked.passing else None)
 
     def answer(self, answer: Answer | None) -> None:
-        game, before, seen = self.game, self._now(), len(self.battle.events)
+        game = self.game
+        before = self._now()
+        seen = len(self.battle.events)
         game.answer(answer) if answer else game.step()
         while not (
             game.pending
@@ -224,11 +228,9 @@ class Companion:
 
     def resize_table(self, table: Size) -> None:
         """The pieces stay, and the count of turns starts again."""
-        pieces, before, real = (
-            list(self.battle.terrain.values()),
-            self._now(),
-            self.battle.dice.real,
-        )
+        pieces = list(self.battle.terrain.values())
+        before = self._now()
+        real = self.battle.dice.real
         for piece in pieces:
             if min(table) > 0 and not piece.shape.on_table(table):
                 raise Refused(f"{piece.name} would be off the table. Move or remove it first.")
@@ -245,8 +247,11 @@ class Companion:
 
     def _correct(self, step: Step) -> None:
         """Even between two dice of one piece: those given so far are given again."""
-        game, before, asked = self.game, self._now(), self.game.pending
-        replies, rolling = game.bookmarks[-1].replies, game.battle.agenda[0]
+        game = self.game
+        before = self._now()
+        asked = self.game.pending
+        replies = game.bookmarks[-1].replies
+        rolling = game.battle.agenda[0]
         game.restart_step()
         game.interject(step)
         if asked and self.battle.agenda[0] is rolling:

@@ -54,7 +54,8 @@ def instruction(battle: Battle, event: Event) -> tuple[str, str]:
 
 
 def _drift(battle: Battle, cue: Drift, piece: Terrain) -> tuple[str, str]:
-    start, end = cue.path[0], cue.path[-1]
+    start = cue.path[0]
+    end = cue.path[-1]
     if (far := math.dist(start, end)) < 0.125:
         return "", ""
     move = f"{tape(far)} towards {oclock(bearing_to(start, end))}"
@@ -67,7 +68,8 @@ def _drift(battle: Battle, cue: Drift, piece: Terrain) -> tuple[str, str]:
 
 
 def _swing(cue: Swing) -> tuple[str, str]:
-    degrees, way = abs(cue.degrees), "clockwise" if cue.degrees > 0 else "anticlockwise"
+    degrees = abs(cue.degrees)
+    way = "clockwise" if cue.degrees > 0 else "anticlockwise"
     if degrees < 1:
         return "", ""
     far = {180: "half a turn", 90: "a quarter turn"}.get(round(degrees), f"turn {degrees:.0f}°")

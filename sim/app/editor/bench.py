@@ -29,6 +29,8 @@ class Bench:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.survey = Survey(draft)
+        self.last_read = self.survey.scenario
+        """The draft as it last read, so that a broken one still has names to offer."""
         self.chosen: list[Place] = []
 
     @property
@@ -52,6 +54,7 @@ class Bench:
 
     def refresh(self) -> None:
         self.survey = Survey(self.draft)
+        self.last_read = self.survey.scenario or self.last_read
         self.chosen = [place for place in self.chosen if self.survey.thing(place)]
 
     def undo(self) -> None:
@@ -71,7 +74,7 @@ class Bench:
 
     def _added(self, data: Data, key: str, entry: Data, stem: str) -> Data:
         taken = {piece.id for thing in self.survey.things for piece in thing.pieces}
-        for other in ("terrain", "markers", "pieces"):
+        for other in ("terrain", "markers", "pieces", "zones"):
             taken |= {str(found_at(each, ("id",))) for each in entries(data, other)}
         id = next(id for n in range(1, len(taken) + 2) if (id := f"{stem}-{n}") not in taken)
         return changed(data, (key, len(entries(data, key))), {"id": id} | entry)  # type: ignore[no-any-return]
@@ -100,7 +103,7 @@ class Bench:
         if place[-1] == "zone":
             return checked(shift.ring(written))
         if place[:2] != MODELS:
-            entry = shift.entry(written, faces=place[0] != "markers")
+            entry = shift.entry(written, faces=place[0] not in ("markers", "zones"))
             return entry | ({"outline": checked(entry["outline"])} if "outline" in entry else {})
         # The bases of a unit touch, so rounding them would make them overlap.
         alone = (thing := self.survey.thing(place)) and len(thing.places) == 1
@@ -122,7 +125,7 @@ class Bench:
 
     def reshape(self, thing: Thing, points: Sequence[Point]) -> None:
         ring = checked(corners(points))
-        if thing.zone:
+        if thing.place[-1] == "zone":
             return self.put(thing.place, ring)
         entry = found_at(self.draft.data, thing.place)
         kept = {key: value for key, value in entry.items() if key not in ("at", "facing")}
@@ -144,9 +147,11 @@ class Bench:
         step = east - west + 0.5
         step *= 1 if east + step <= self.survey.table[0] else -1
         shift = self.on_table(Shift((0, 0), (step, 0)), things)
-        data, self.chosen = self.draft.data, []
+        data = self.draft.data
+        self.chosen = []
         for thing in things:
-            key, entry = str(thing.place[0]), self._shifted(thing.place, shift)
+            key = str(thing.place[0])
+            entry = self._shifted(thing.place, shift)
             entry = {k: value for k, value in entry.items() if k not in ("id", "name")}
             data = self._added(data, key, entry, getattr(thing.pieces[0], "kind", "model"))
             self.chosen.append((key, len(data[key]) - 1))

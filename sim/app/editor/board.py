@@ -41,7 +41,11 @@ class Board:
         swapped = survey.data.get("swap") is True
         zones = {side: ruled.outline for side, ruled in survey.zones.items()}
         for thing in survey.things:
-            if thing.zone and thing.zone not in zones.values():
+            if thing.zone and thing.place[0] == "zones":
+                pen.outline(thing.zone, theme.CHALK, 1.2, 0.05, dashed=True)
+                if thing.zone not in zones.values():
+                    _caption(pen, thing.zone, thing.name)
+            elif thing.zone and thing.zone not in zones.values():
                 side = int(thing.place[1]) ^ swapped
                 if survey.zones or not survey.problems:  # The rules deploy elsewhere.
                     pen.outline(thing.zone, theme.MUTED, 1.2, 0.08, dashed=True)
@@ -58,17 +62,21 @@ class Board:
 
 
 def _caption(pen: Pen, zone: Outline, words: str) -> None:
-    (x, y), size = pen.camera.pixel(zone.centroid), round(12 * pen.weight)
+    x, y = pen.camera.pixel(zone.centroid)
+    size = round(12 * pen.weight)
     paint.centred(pen.surface, lettering(words, size, theme.INK, True), (x + 1, y + 1))
     paint.centred(pen.surface, lettering(words, size, theme.CHALK, True), (x, y))
 
 
 def _draw_grid(pen: Pen) -> None:
     """A cross every six inches, or every two feet on a vast table, numbered along two edges."""
-    (width, depth), arm = pen.camera.table, 3 * pen.weight
+    width, depth = pen.camera.table
+    arm = 3 * pen.weight
     step = GRID if pen.camera.scale * GRID > 30 else 4 * GRID
-    ink, size = theme.mix(theme.CHALK, theme.FAINT, 0.45), round(10 * pen.weight)
-    xs, ys = range(step, int(width - 0.5) + 1, step), range(step, int(depth - 0.5) + 1, step)
+    ink = theme.mix(theme.CHALK, theme.FAINT, 0.45)
+    size = round(10 * pen.weight)
+    xs = range(step, int(width - 0.5) + 1, step)
+    ys = range(step, int(depth - 0.5) + 1, step)
     for x, y in pen.camera.pixels([(x, y) for x in xs for y in ys]):
         pen.surface.fill(ink, (x - arm, y, 2 * arm + 1, 1))
         pen.surface.fill(ink, (x, y - arm, 1, 2 * arm + 1))

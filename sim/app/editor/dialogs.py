@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.app.keyboard import Key, key_name
-from sim.app.screen import Dialog
+from sim.app.screen import Dialog, Host
 from sim.app.ui import Action, Column, Ui
 from sim.render import theme
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 KEYS = (
     ("V, S, D, B", "Select, stamp, draw and box"),
@@ -25,6 +22,7 @@ KEYS = (
         f"{key_name(Key.SAVE)}, {key_name(Key.OPEN)}",
         f"Save and open. {key_name(Key.SAVE_AS)} saves under another name",
     ),
+    (key_name(Key.PASTE), "Field an army list that you have copied"),
     ("Wheel, right-drag", "Zoom and pan. So do + and −, and F fits the table"),
     ("Tab, Enter, Esc", "In a form: the next box, keep, and cancel. An empty box is the default"),
     (key_name(Key.PLAY), "Play"),
@@ -34,7 +32,7 @@ KEYS = (
 class Picker(Dialog):
     def __init__(
         self,
-        window: "Window",
+        window: Host,
         title: str,
         labels: Mapping[Any, str],
         then: Callable[[Any], object],
@@ -42,7 +40,10 @@ class Picker(Dialog):
         about: Mapping[Any, str] | None = None,
     ) -> None:
         super().__init__(window)
-        self.title, self._labels, self._then, self._chosen = title, labels, then, chosen
+        self.title = title
+        self._labels = labels
+        self._then = then
+        self._chosen = chosen
         self._about = about or {}
         self._across = 3 if len(labels) > 8 and not any(self._about.values()) else 1
         self.width = 680 if self._across > 1 else 560 if about else 420
@@ -58,14 +59,16 @@ class Picker(Dialog):
         return ui.px(36) * -(-len(self._labels) // self._across)
 
     def body(self, column: Column) -> None:
-        ui, items = column.ui, list(self._labels.items())
+        ui = column.ui
+        items = list(self._labels.items())
         for first in range(0, len(items), self._across):
             for cell, (key, label) in zip(
                 column.cells(self._across, 31), items[first:], strict=False
             ):
                 if self._about:
                     cell, rest = cell.copy(), cell.move(ui.px(142), 0)
-                    cell.w, rest.w = ui.px(130), rest.w - ui.px(142)
+                    cell.w = ui.px(130)
+                    rest.w = rest.w - ui.px(142)
                     ui.line(self._about.get(key, ""), rest, 13, theme.MUTED)
                 style = "on" if key == self._chosen else "plain"
                 ui.button(cell, label, partial(self._pick, key), style, size=13.5)  # type: ignore[arg-type]
@@ -73,7 +76,8 @@ class Picker(Dialog):
 
 
 class Keys(Dialog):
-    title, width = "The editor's keys", 720
+    title = "The editor's keys"
+    width = 720
 
     def body(self, column: Column) -> None:
         indent = column.ui.px(160)

@@ -68,7 +68,9 @@ def draw_dice(column: Column, forms: Forms) -> None:
 
 class Sheet:
     def __init__(self, forms: Forms, place: Place) -> None:
-        self.forms, self.bench, self.place = forms, forms.bench, place
+        self.forms = forms
+        self.bench = forms.bench
+        self.place = place
         self.data: Data = self.bench.get(place)
         self.rows: Data = self.data["rows"] if isinstance(self.data.get("rows"), dict) else {}
         self.owners: dict[int, str] = {}
@@ -84,12 +86,11 @@ class Sheet:
             pass  # It is in the list of problems.
 
     def draw(self, column: Column) -> None:
-        forms, known = self.forms, slots(TABLE)
+        forms = self.forms
+        known = slots(TABLE)
         forms.form(column, self.place, TABLE, ("name", "when"))
-        rect, each = (
-            forms.labelled(column, "Each", "What it is rolled for", 0.42),
-            (*self.place, "each"),
-        )
+        rect = forms.labelled(column, "Each", "What it is rolled for", 0.42)
+        each = (*self.place, "each")
         forms.pick(
             rect,
             dotted(each),
@@ -129,7 +130,8 @@ class Sheet:
         )
 
     def _draw_row(self, column: Column, key: str) -> None:
-        ui, place = column.ui, (*self.place, "rows", key)
+        ui = column.ui
+        place = (*self.place, "rows", key)
         ui.surface.fill(theme.RULE, (column.x, column.take(9).y + ui.px(2), column.w, 1))
         row = column.take(HIGH)
         box = Rect(ui.line("On a", row, 13, bold=True).right + ui.px(8), row.y, ui.px(70), row.h)
@@ -202,7 +204,8 @@ class Sheet:
 
     def _share(self, die: str = "") -> None:
         die = die or slots(TABLE)["die"].read(self.data.get("die") or "D6")
-        results, keys = sorted(map(int, formula(die).odds())), list(self.rows) or [""]
+        results = sorted(map(int, formula(die).odds()))
+        keys = list(self.rows) or [""]
         if len(results) < max(2, len(keys)):
             raise Refused(f"{die} has too few results for these rows")
         self._write({r: keys[n * len(keys) // len(results)] for n, r in enumerate(results)}, die)

@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sim.app.editor.bench import Bench
-from sim.app.screen import Dialog
+from sim.app.screen import Dialog, Host
 from sim.app.ui import Action, Column
 from sim.engine.errors import BadInput
 from sim.files import rosters
 from sim.files.disk import blaming
 from sim.files.drafts import Version
+from sim.files.importing.imported import Imported
 from sim.files.importing.importer import import_list, is_army_list
 from sim.files.rewriting import written
 from sim.files.saves import is_save
 from sim.render import theme
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 
 def is_force(path: Path) -> bool:
@@ -30,20 +27,23 @@ def is_force(path: Path) -> bool:
 class Fielding(Dialog):
     width = 680
 
-    def __init__(self, window: "Window", bench: Bench, path: Path, sides: Sequence[int]) -> None:
+    def __init__(
+        self, window: Host, bench: Bench, source: Path | Imported, sides: Sequence[int]
+    ) -> None:
         super().__init__(window)
-        self._bench, self._sides = bench, sides
+        self._bench = bench
+        self._sides = sides
         if bench.survey.system.roster is None:
             raise BadInput("A terrain study has no forces. Choose a game on the Scenario page.")
-        imported = import_list(path) if is_army_list(path) else None
-        self._unplayed = imported.unplayed if imported else {}
+        force = import_list(source) if isinstance(source, Path) and is_army_list(source) else source
+        self._imported = None if isinstance(force, Path) else force
+        roster = rosters.read_roster(force) if isinstance(force, Path) else force.roster
         # Through text and back, so that it is exactly what a file would hold.
-        self._roster = Version.of(
-            written(imported.roster if imported else rosters.read_roster(path))
-        ).data
-        with blaming(path):
-            force = rosters.muster(self._roster, bench.survey.system(), 0)
-        self.title, self._size = force.name, bench.survey.system().strength(force.models)
+        self._roster = Version.of(written(roster)).data
+        with blaming(source if isinstance(source, Path) else source.name):
+            mustered = rosters.muster(self._roster, bench.survey.system(), 0)
+        self.title = mustered.name
+        self._size = bench.survey.system().strength(mustered.models)
 
     def _field(self, side: int) -> None:
         self.close()
@@ -59,9 +59,12 @@ class Fielding(Dialog):
 
     def body(self, column: Column) -> None:
         column.text(f"{self._size}. The roster will be written into the scenario.", 15)
-        if self._unplayed:
+        if not self._imported:
+            return
+        column.text(self._imported.share_in_words, 15)
+        if self._imported.unplayed:
             column.heading("Not played as printed")
-        for who, lost in self._unplayed.items():
+        for who, lost in self._imported.unplayed.items():
             column.text(who, 14, bold=True)
             column.text("; ".join(lost), 13, theme.MUTED)
             column.take(8)

@@ -2,29 +2,34 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pygame import Rect
 
 from sim.app.editor.bench import Bench
 from sim.app.editor.dialogs import Picker
-from sim.app.editor.slots import Slot, choices_of, is_table, slots, spoken, starter
+from sim.app.editor.slots import Slot, choices_of, is_row, is_table, slots, spoken, starter
 from sim.app.editor.typist import Keep, Typist
+from sim.app.screen import Host
 from sim.app.ui import Action, Column, Hit, Ui
+from sim.engine.errors import Refused
 from sim.files.drafts import entries
+from sim.files.missions import names_for
 from sim.files.rewriting import Place
 from sim.files.shapes import figure
 from sim.files.values import slug
 from sim.render import paint, theme
 
-if TYPE_CHECKING:
-    from sim.app.window import Window
-
 HIGH = 28
+_ONLY_FOR_BUNDLED_ROWS = "also", "bracket"
 
 
 def dotted(place: Place) -> str:
     return ".".join(map(str, place))
+
+
+def _whose(row: dict[str, Any]) -> str:
+    return f"like {row['like']}" if "like" in row else "your own"
 
 
 def buttons(column: Column, row: Sequence[tuple[str, Action | None]]) -> None:
@@ -46,16 +51,21 @@ def small(ui: Ui, rect: Rect, sign: str, name: str, action: Action | None, tip: 
 
 
 class Forms:
-    def __init__(self, window: "Window", bench: Bench) -> None:
-        self.window, self.bench, self.typist = window, bench, Typist()
+    def __init__(self, window: Host, bench: Bench) -> None:
+        self.window = window
+        self.bench = bench
+        self.typist = Typist()
         self.opened: set[Place] = set()
+        self.point_at: Callable[[Callable[[str], object]], object] = lambda then: None
+        """Has a place clicked on the table, and hands on its name."""
 
     # Pieces of a form
 
     def labelled(self, column: Column, label: str, about: str = "", share: float = 0.5) -> Rect:
         """Write a label, with its meaning under it, and give the room at its right."""
         about = "" if about.lower() == label.lower() else about
-        ui, room = column.ui, round(column.w * share)
+        ui = column.ui
+        room = round(column.w * share)
         words = Column(
             ui, column.x, column.y + ui.px(0 if about else 5), column.w - room - ui.px(8)
         )
@@ -90,15 +100,13 @@ class Forms:
                 ui.box(cell, theme.MUTED if on else theme.HOVER if over else theme.CARD, 6)
                 ui.line(label, cell, 12, theme.INK if on else theme.TEXT, on, 0.5)
             return
-        over = ui.hit(
-            Hit(
-                rect,
-                name,
-                lambda: self.window.tell(Picker(self.window, title, labels, then, chosen)),
-            )
-        )
-        ui.box(rect, theme.HOVER if over else theme.CARD, 6)
         shown = next((label for key, label in labels.items() if key == chosen), str(chosen))
+        picker = partial(Picker, self.window, title, labels, then, chosen)
+        self._opener(rect, name, shown, lambda: self.window.tell(picker()))
+
+    def _opener(self, rect: Rect, name: str, shown: str, action: Action) -> None:
+        ui = self.window.ui
+        ui.box(rect, theme.HOVER if ui.hit(Hit(rect, name, action)) else theme.CARD, 6)
         ui.line(shown, Rect(rect.x + ui.px(10), rect.y, rect.w - ui.px(32), rect.h), 13)
         chevron(ui, rect.right - ui.px(13), rect.centery, True)
 
@@ -118,7 +126,8 @@ class Forms:
         )
 
     def paragraph(self, column: Column, place: Place, slot: Slot) -> None:
-        ui, words = column.ui, slot.shown(self.bench.get(place))
+        ui = column.ui
+        words = slot.shown(self.bench.get(place))
         inside = Column(ui, column.x + ui.px(10), column.y + ui.px(6), column.w - ui.px(20), False)
         inside.text(words, 13)
         typing = self.typist.name == dotted(place)
@@ -138,7 +147,9 @@ class Forms:
         remove: Action | None = None,
     ) -> Column | None:
         """A heading that opens. If it is open, the room under it; end that with `close`."""
-        ui, rect, is_open = column.ui, column.take(32), place in self.opened
+        ui = column.ui
+        rect = column.take(32)
+        is_open = place in self.opened
         column.take(5)
         over = ui.hit(
             Hit(
@@ -180,12 +191,15 @@ class Forms:
         for key in keys or sorted(known, key=lambda key: is_table(known[key].item)):
             self.field(column, (*place, key), known[key])
 
-    def sparse(self, column: Column, place: Place, kind: Any, add: str) -> None:
+    def sparse(
+        self, column: Column, place: Place, kind: Any, add: str, keys: Iterable[str] | None = None
+    ) -> None:
         """Only what is given, and a button to give more."""
-        known = slots(kind)
+        known = {key: slots(kind)[key] for key in keys or slots(kind)}
         for key, slot in known.items():
             if self.bench.get((*place, key)) is not None:
-                ui, top = column.ui, column.y
+                ui = column.ui
+                top = column.y
                 narrow = Column(ui, column.x, top, column.w - ui.px(HIGH + 3))
                 self.field(narrow, (*place, key), slot)
                 cross = Rect(column.x + column.w - ui.px(HIGH), top, ui.px(HIGH), ui.px(HIGH))
@@ -197,11 +211,17 @@ class Forms:
                     partial(self.bench.put, (*place, key), None),
                 )
                 column.y = narrow.y
+        unwanted = _ONLY_FOR_BUNDLED_ROWS if is_row(kind) else ()
         rest = {
-            key: slot.label for key, slot in known.items() if self.bench.get((*place, key)) is None
+            key: slot.label
+            for key, slot in known.items()
+            if self.bench.get((*place, key)) is None and key not in unwanted
         }
 
         def give(key: str) -> None:
+            if known[key].picks:
+                self.name_one(known[key], partial(self.bench.put, (*place, key)))
+                return
             self.bench.put((*place, key), value := known[key].starter())
             if known[key].hint is str:
                 keep: Keep = lambda typed: self.bench.put((*place, key), known[key].parsed(typed))  # noqa: E731
@@ -215,12 +235,19 @@ class Forms:
         column.ui.line(f"+ {add}", rect, 12.5, theme.TEXT if over else theme.MUTED, True)
 
     def field(self, column: Column, place: Place, slot: Slot) -> None:
-        value, put = self.bench.get(place), partial(self.bench.put, place)
-        if is_table(slot.hint):
+        value = self.bench.get(place)
+        put = partial(self.bench.put, place)
+        if slot.picks and not slot.item:
+            rect = self.labelled(column, slot.label, slot.about, 0.42)
+            choose = partial(self.name_one, slot, put)
+            self._opener(rect, dotted(place), spoken(value or "not set"), choose)
+        elif is_table(slot.hint):
             self._table(column, place, slot)
+        elif is_row(slot.item):
+            self._rows(column, place, slot)
         elif is_table(slot.item):
             self._list(column, place, slot)
-        elif choices_of(slot.item):
+        elif slot.picks or choices_of(slot.item):
             self._chips(column, place, slot)
         elif labels := choices_of(slot.hint):
             if slot.default is None and not slot.required:
@@ -243,8 +270,67 @@ class Forms:
             )
             self.text(rect, place, slot)
 
+    def name_one(self, slot: Slot, then: Callable[[str], object]) -> None:
+        """Ask for one of the places, roles or sorts of model that the scenario has."""
+        scenario = self.bench.survey.scenario or self.bench.last_read
+        labels = {
+            name: spoken(name) for name in (names_for(scenario, slot.picks) if scenario else ())
+        }
+        if slot.key == "picks-zone":
+            labels["dice"] = "Dice"
+        if slot.picks == "place":
+            labels = {"": "Click it on the table…"} | labels
+        if not labels:
+            mend = "Give a force a role first" if slot.picks == "role" else "This game has none"
+            raise Refused(f"There is no {slot.picks} to choose. {mend}")
+
+        def take(name: str) -> None:
+            then(name) if name else self.point_at(then)
+
+        self.window.tell(Picker(self.window, slot.about, labels, take))
+
+    def _rows(self, column: Column, place: Place, slot: Slot) -> None:
+        """Names from a rule book's table, and rows of one's own among them."""
+        ui = column.ui
+        kind = slot.item
+        given = self.bench.get(place)
+        rows = given if isinstance(given, list) else []
+
+        def put(changed: list[Any]) -> None:
+            self.bench.put(place, changed or None)
+
+        column.text(slot.label, 13)
+        column.take(4)
+        for n, row in enumerate(rows):
+            remove = partial(put, rows[:n] + rows[n + 1 :])
+            if not isinstance(row, dict):
+                rect = column.take(HIGH - 2)
+                ui.line(spoken(row), rect.move(ui.px(10), 0), 13, theme.MUTED)
+                cross = Rect(rect.right - ui.px(28), rect.y, ui.px(24), ui.px(24))
+                small(ui, cross, "×", f"remove {dotted((*place, n))}", remove, "Remove")
+            elif inner := self.fold(column, (*place, n), str(row.get("name")), _whose(row), remove):
+                self.sparse(inner, (*place, n), kind, "Add a number or a rule")
+                self.close(column, inner)
+
+        def write() -> None:
+            put([*rows, {"name": f"My {kind.what}"}])
+            self.opened.add((*place, len(rows)))
+
+        labels = {name: spoken(name) for name in kind.book()}
+        about = {name: row.about for name, row in kind.book().items()}
+        add = Picker(self.window, slot.label, labels, lambda name: put([*rows, name]), about=about)
+        ways: list[tuple[str, str, Action]] = [
+            ("add", "+ Add", partial(self.window.tell, add)),
+            ("write", "+ Write one", write),
+        ]
+        for cell, (verb, label, action) in zip(column.cells(2, HIGH), ways, strict=True):
+            over = ui.hit(Hit(cell, f"{verb} {dotted(place)}", action))
+            ui.line(label, cell, 12.5, theme.TEXT if over else theme.MUTED, True)
+        column.take(6)
+
     def _number(self, rect: Rect, place: Place, slot: Slot) -> None:
-        ui, value = self.window.ui, self.bench.get(place)
+        ui = self.window.ui
+        value = self.bench.get(place)
         value = slot.default if value is None else value
 
         def step(way: int) -> None:
@@ -308,15 +394,22 @@ class Forms:
         buttons(column, [(f"Add to {slot.label.lower()}", partial(add, starter(slot.item)))])
 
     def _chips(self, column: Column, place: Place, slot: Slot) -> None:
-        ui, given = column.ui, self.bench.get(place)
-        have = given if isinstance(given, list) else slot.default or []
+        ui = column.ui
+        given = self.bench.get(place)
+        have = given if isinstance(given, list) else [given] if given else slot.default or []
 
         def become(items: list[Any]) -> None:
             self.bench.put(place, items if items or slot.default or slot.required else None)
 
-        picker = Picker(
-            self.window, slot.label, choices_of(slot.item), lambda item: become([*have, item])
-        )
+        def add(item: Any) -> None:
+            become([*have, item])
+
+        def ask() -> None:
+            if slot.picks:
+                self.name_one(slot, add)
+            else:
+                self.window.tell(Picker(self.window, slot.label, choices_of(slot.item), add))
+
         chips: list[tuple[str, str, Action]] = [
             (
                 f"{spoken(item)}  ×",
@@ -325,13 +418,14 @@ class Forms:
             )
             for n, item in enumerate(have)
         ]
-        chips.append(("+ Add", f"add {dotted(place)}", partial(self.window.tell, picker)))
+        chips.append(("+ Add", f"add {dotted(place)}", ask))
         row = column.take(HIGH)
         x = ui.line(slot.label, row, 13).right + ui.px(10)
         for words, name, action in chips:
             width = min(column.w, ui.width(words, 12) + ui.px(20))
             if x + width > row.right:
-                row, x = column.take(HIGH), column.x
+                row = column.take(HIGH)
+                x = column.x
             chip = Rect(x, row.y + ui.px(2), width, ui.px(24))
             ui.box(chip, theme.HOVER if ui.hit(Hit(chip, name, action)) else theme.CARD, 12)
             ui.line(

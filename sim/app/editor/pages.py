@@ -27,10 +27,12 @@ from sim.files.features import USUAL_FLOORS, written_parts
 from sim.files.rewriting import Place
 from sim.files.scenario_format import (
     TABLE_SIDES,
+    Handling,
     MarkerEntry,
     PieceEntry,
     ScenarioFile,
     TerrainEntry,
+    ZoneEntry,
 )
 from sim.files.schema import read_as
 from sim.files.shapes import EXACT, corners, figure
@@ -48,7 +50,7 @@ def games() -> dict[str, str]:
     return {id: kind.title for id, kind in catalogue.systems().items()} | {"": "Terrain study"}
 
 
-def _note(column: Column, words: str) -> None:
+def note(column: Column, words: str) -> None:
     column.text(words, 12.5, theme.MUTED)
     column.take(8)
 
@@ -72,7 +74,8 @@ def draw_scenario(column: Column, forms: Forms) -> None:
 
     rect = forms.labelled(column, "Table", share=0.7)
     for axis, cell in enumerate(_pair(column, rect, "×")):
-        size, tip = inches(bench.survey.table[axis], 2), ("West to east", "South to north")[axis]
+        size = inches(bench.survey.table[axis], 2)
+        tip = ("West to east", "South to north")[axis]
         forms.typist.box(
             column.ui,
             cell,
@@ -97,7 +100,7 @@ def draw_scenario(column: Column, forms: Forms) -> None:
     forms.paragraph(column, ("briefing",), slots(ScenarioFile)["briefing"])
     if bench.get(("start", "memory")):
         column.heading("Saved position")
-        _note(
+        note(
             column,
             "Play takes up the game where it was, with its round, scores, fights and states.",
         )
@@ -110,7 +113,7 @@ def draw_scenario(column: Column, forms: Forms) -> None:
             thing.name, kind, partial(setattr, bench, "chosen", [thing.place]), hover=thing
         )
     if not things:
-        _note(column, "Nothing yet. Pick some terrain at the left, and click on the table.")
+        note(column, "Nothing yet. Pick some terrain at the left, and click on the table.")
 
 
 def _pair(column: Column, rect: Rect, between: str) -> list[Rect]:
@@ -119,14 +122,16 @@ def _pair(column: Column, rect: Rect, between: str) -> list[Rect]:
 
 
 def draw_selection(column: Column, forms: Forms) -> None:
-    bench, selection = forms.bench, forms.bench.selection
+    bench = forms.bench
+    selection = forms.bench.selection
     if not selection:
-        return _note(column, "Click something on the table to see it here.")
-    thing, alone = selection[0], len(selection) == 1
+        return note(column, "Click something on the table to see it here.")
+    thing = selection[0]
+    alone = len(selection) == 1
     column.text(thing.name if alone else count(len(selection), "thing"), 19, bold=True)
     west, south, east, north = shapely.total_bounds([each.region for each in selection]).tolist()
     corners = f" · {count(len(thing.outline.points), 'corner')}" if alone and thing.outline else ""
-    _note(column, f"{inches(east - west)} × {inches(north - south)}{corners}")
+    note(column, f"{inches(east - west)} × {inches(north - south)}{corners}")
     if alone:
         _draw_thing(column, forms, thing)
     centre = bench.centre()
@@ -159,7 +164,8 @@ def draw_selection(column: Column, forms: Forms) -> None:
 
 
 def _draw_thing(column: Column, forms: Forms, thing: Thing) -> None:
-    bench, place = forms.bench, thing.place
+    bench = forms.bench
+    place = thing.place
     piece = thing.pieces[0] if thing.pieces else None
     if isinstance(piece, Terrain):
         forms.field(column, (*place, "name"), Slot("name", str, piece.name))
@@ -187,12 +193,15 @@ def _draw_thing(column: Column, forms: Forms, thing: Thing) -> None:
         _draw_parts(column, forms, place, piece)
     elif place[0] == "markers":
         forms.form(column, place, MarkerEntry, ("name", "kind", "base"))
+        forms.sparse(column, place, Handling, "Let it be carried, or removed")
+    elif place[0] == "zones":
+        forms.form(column, place, ZoneEntry, ("name", "id"))
     elif place[0] == "pieces":
         forms.form(column, place, PieceEntry, ("name", "base", "side", "files", "ranks", "facing"))
     elif piece and len(thing.places) == 1:
         forms.form(column, place, Placing, ("facing", "z", "wounds"))
     elif thing.zone:
-        _note(column, "The force that starts at this edge deploys inside it.")
+        note(column, "The force that starts at this edge deploys inside it.")
 
 
 def _draw_parts(column: Column, forms: Forms, place: Place, piece: Terrain) -> None:
@@ -216,9 +225,10 @@ def _draw_parts(column: Column, forms: Forms, place: Place, piece: Terrain) -> N
 
 
 def draw_forces(column: Column, forms: Forms, draw_zone: Callable[[int], object]) -> None:
-    bench, system = forms.bench, forms.bench.survey.system
+    bench = forms.bench
+    system = forms.bench.survey.system
     if system.roster is None:
-        return _note(
+        return note(
             column,
             "A study has no forces. Choose a game on the Scenario page, or stamp loose models.",
         )
@@ -239,7 +249,9 @@ def _rosters(system: System) -> dict[str, str]:
 
 
 def _draw_force(column: Column, forms: Forms, side: int, draw_zone: Action) -> None:
-    bench, ui, survey = forms.bench, column.ui, forms.bench.survey
+    bench = forms.bench
+    ui = column.ui
+    survey = forms.bench.survey
     place: Place = "forces", side
     name = str(
         bench.get((*place, "name")) or bench.get((*place, "roster", "name")) or f"Side {side + 1}"
@@ -298,7 +310,8 @@ def _playable(system: type[System], rule: type[Rule]) -> bool:
 
 @cache
 def _installs(system_id: str, rule_id: str) -> bool:
-    system, rule = catalogue.systems().get(system_id, Study), catalogue.rules()[rule_id]
+    system = catalogue.systems().get(system_id, Study)
+    rule = catalogue.rules()[rule_id]
     if system is Study:
         return rule.moves_terrain
     try:
@@ -308,12 +321,13 @@ def _installs(system_id: str, rule_id: str) -> bool:
 
 
 def draw_rules(column: Column, forms: Forms) -> None:
-    bench, system = forms.bench, forms.bench.survey.system
+    bench = forms.bench
+    system = forms.bench.survey.system
     known = catalogue.rules()
     on = [id for id in known if bench.get(("rules", id)) not in (None, False)]
     tunable: list[type[Rule]] = [system] if fields(system) else []
     if not on and not tunable:
-        _note(column, "No rule is switched on yet.")
+        note(column, "No rule is switched on yet.")
     for rule in (*(known[id] for id in on), *tunable):
         place: Place = "rules", rule.id
         off = None if rule is system else partial(bench.put, place, None)
@@ -323,7 +337,7 @@ def draw_rules(column: Column, forms: Forms) -> None:
             column, place, rule.title, aside or ("" if off else "core rules"), off
         ):
             for words in list(rule.clauses.values())[:1] if off else ():
-                _note(inner, words)
+                note(inner, words)
             forms.form(inner, place, rule)
             forms.close(column, inner)
 

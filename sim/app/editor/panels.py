@@ -1,21 +1,22 @@
 """The editor's bars, and the panel at the left with its tools, palette and problems."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from pygame import Rect
 
+from sim.app.editor.bench import Bench
+from sim.app.editor.board import Board
 from sim.app.editor.forms import buttons
+from sim.app.editor.photo import Photo
 from sim.app.editor.stamps import Stamp, picture, stamps
 from sim.app.editor.survey import Problem
-from sim.app.editor.tools import Outlining, Stamping
+from sim.app.editor.tools import Outlining, Pointer, Stamping, Tool
 from sim.app.keyboard import Key, key_name
+from sim.app.screen import Host
 from sim.app.ui import Action, Column, Hit, Ui
 from sim.engine.words import count, inches
 from sim.render import paint, theme
-
-if TYPE_CHECKING:
-    from sim.app.editor.screen import Editor
 
 TOOLS = {
     "Select": "Move, turn, scale and reshape (V)",
@@ -23,6 +24,50 @@ TOOLS = {
     "Draw": "Draw an outline of your own (D)",
     "Box": "Draw a rectangle (B)",
 }
+
+
+class Editing(Protocol):
+    """What these panels read from the editor's screen, and what their buttons ask of it."""
+
+    window: Host
+    bench: Bench
+    board: Board
+    pointer: Pointer
+    tool: Tool
+    stamp: Stamp
+    zoning: bool
+
+    def use(self, name: str) -> None: ...
+
+    def take(self, stamp: Stamp) -> None: ...
+
+    def go_to(self, problem: Problem) -> None: ...
+
+    def square(self, photo: Photo) -> None: ...
+
+    def welcome(self) -> None: ...
+
+    def browse(self) -> None: ...
+
+    def browse_photos(self) -> None: ...
+
+    def save(self) -> None: ...
+
+    def save_as(self) -> None: ...
+
+    def undo(self) -> None: ...
+
+    def redo(self) -> None: ...
+
+    def toggle_grid(self) -> None: ...
+
+    def play(self) -> None: ...
+
+    def playtest(self) -> None: ...
+
+    def help(self) -> None: ...
+
+    def pictured(self, stamp: Stamp) -> bool: ...
 
 
 def _row(ui: Ui, rect: Rect, row: list[tuple[str, Action | None, str]], right: bool) -> int:
@@ -36,7 +81,7 @@ def _row(ui: Ui, rect: Rect, row: list[tuple[str, Action | None, str]], right: b
     return x
 
 
-def draw_top(ui: Ui, rect: Rect, editor: "Editor") -> None:
+def draw_top(ui: Ui, rect: Rect, editor: Editing) -> None:
     draft = editor.bench.draft
     ui.surface.fill(theme.PANEL, rect)
     row: list[tuple[str, Action | None, str]] = [
@@ -61,8 +106,9 @@ def draw_top(ui: Ui, rect: Rect, editor: "Editor") -> None:
     )
 
 
-def draw_bottom(ui: Ui, rect: Rect, editor: "Editor") -> None:
-    bench, pointer = editor.bench, editor.pointer
+def draw_bottom(ui: Ui, rect: Rect, editor: Editing) -> None:
+    bench = editor.bench
+    pointer = editor.pointer
     ui.box(rect, theme.PANEL)
     row: list[tuple[str, Action | None, str]] = [
         ("Undo", editor.undo if bench.draft.past else None, key_name(Key.UNDO)),
@@ -90,7 +136,7 @@ def draw_bottom(ui: Ui, rect: Rect, editor: "Editor") -> None:
     ui.line(editor.tool.help, room, 13, theme.MUTED)
 
 
-def draw_left(ui: Ui, rect: Rect, editor: "Editor") -> None:
+def draw_left(ui: Ui, rect: Rect, editor: Editing) -> None:
     ui.box(rect, theme.PANEL, 10)
     inner = rect.inflate(-ui.px(24), -ui.px(24))
     column = ui.column(inner)
@@ -115,7 +161,7 @@ def draw_left(ui: Ui, rect: Rect, editor: "Editor") -> None:
         _draw_problems(problems, editor)
 
 
-def _draw_palette(column: Column, editor: "Editor") -> None:
+def _draw_palette(column: Column, editor: Editing) -> None:
     study = editor.bench.survey.system.roster is None
     plain = [s for s in stamps() if not s.feature and (study or s.key != "pieces")]
     _draw_stamps(column, editor, "Terrain and markers", plain)
@@ -151,7 +197,7 @@ def _draw_palette(column: Column, editor: "Editor") -> None:
     _draw_stamps(column, editor, "Built, with height", [s for s in stamps() if s.feature])
 
 
-def _draw_stamps(column: Column, editor: "Editor", heading: str, some: list[Stamp]) -> None:
+def _draw_stamps(column: Column, editor: Editing, heading: str, some: list[Stamp]) -> None:
     ui = column.ui
     column.heading(heading)
     for first in range(0, len(some), 3):
@@ -174,7 +220,7 @@ def _draw_stamps(column: Column, editor: "Editor", heading: str, some: list[Stam
         column.take(4)
 
 
-def _draw_problems(column: Column, editor: "Editor") -> None:
+def _draw_problems(column: Column, editor: Editing) -> None:
     problems = editor.bench.survey.problems
     column.heading(count(len(problems), "problem") if problems else "No problems")
     if not problems:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
@@ -12,15 +11,12 @@ import shapely
 from PIL import Image, ImageOps
 from pygame import Rect, Surface
 
-from sim.app.screen import Dialog
+from sim.app.screen import Dialog, Host
 from sim.app.ui import Action, Column, Hit, Ui
 from sim.engine.errors import BadInput
 from sim.geometry.plane import Point
 from sim.render import paint, theme
 from sim.render.pen import Pen
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 SUFFIXES = ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic"
 LARGEST = 1600
@@ -49,19 +45,22 @@ class Photo:
 
     def flattened(self, size: tuple[int, int], spots: Sequence[Point]) -> Surface:
         """A picture of this size, in which the table's four corners fall on `spots`."""
-        rows, wanted = [], []
+        rows = []
+        wanted = []
         for (x, y), (across, down) in zip(spots, self.corners, strict=True):
             u, v = across * self.image.width, down * self.image.height
             rows += [(x, y, 1, 0, 0, 0, -u * x, -u * y), (0, 0, 0, x, y, 1, -v * x, -v * y)]
             wanted += [u, v]
         terms = np.linalg.lstsq(np.array(rows), np.array(wanted))[0].tolist()
-        method, smooth = Image.Transform.PERSPECTIVE, Image.Resampling.BILINEAR
+        method = Image.Transform.PERSPECTIVE
+        smooth = Image.Resampling.BILINEAR
         return _surface(self.image.transform(size, method, terms, smooth))
 
     def draw(self, pen: Pen) -> None:
         width, depth = pen.camera.table
         spots = pen.camera.pixels([(0, depth), (width, depth), (width, 0), (0, 0)])
-        (left, top), (right, bottom) = spots[0], spots[2]
+        left, top = spots[0]
+        right, bottom = spots[2]
         seen = Rect(left, top, right - left, bottom - top).clip(pen.camera.view)
         wanted = pen.camera, tuple(self.corners)
         if not self._drawn or self._drawn[0] != wanted:
@@ -72,11 +71,14 @@ class Photo:
 
 
 class Squaring(Dialog):
-    title, width = "Mark the table's corners", 860
+    title = "Mark the table's corners"
+    width = 860
 
-    def __init__(self, window: "Window", photo: Photo, then: Callable[[Photo], object]) -> None:
+    def __init__(self, window: Host, photo: Photo, then: Callable[[Photo], object]) -> None:
         super().__init__(window)
-        self._photo, self._then, self._corners = photo, then, photo.corners.copy()
+        self._photo = photo
+        self._then = then
+        self._corners = photo.corners.copy()
         self._shown = _surface(photo.image)
 
     def _accept(self) -> None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
@@ -16,13 +15,15 @@ from sim.app.editor.dialogs import Keys, Picker
 from sim.app.editor.dice_page import draw_dice
 from sim.app.editor.fielding import Fielding, is_force
 from sim.app.editor.forms import Forms
+from sim.app.editor.mission_page import draw_mission
 from sim.app.editor.photo import SUFFIXES, Photo, Squaring
 from sim.app.editor.selecting import Selecting
 from sim.app.editor.stamps import Stamp, stamps
 from sim.app.editor.survey import Problem
-from sim.app.editor.tools import Boxing, Drawing, Pointer, Stamping, Tool
+from sim.app.editor.tools import Boxing, Drawing, Pointer, Pointing, Stamping, Tool
 from sim.app.editor.welcome import Welcome
 from sim.app.file_list import FileList
+from sim.app.imported import from_clipboard
 from sim.app.keyboard import (
     ARROWS,
     REMOVING,
@@ -35,7 +36,7 @@ from sim.app.keyboard import (
 )
 from sim.app.mouse import is_second_click, zoom_factor
 from sim.app.playtest import open_playtest
-from sim.app.screen import Message, Screen
+from sim.app.screen import Host, Message, Screen
 from sim.app.table.screen import TableScreen
 from sim.app.ui import Action, Column, Ui
 from sim.engine.errors import Refused
@@ -43,7 +44,7 @@ from sim.engine.game import Game
 from sim.engine.rule import Scenario
 from sim.engine.study import is_study
 from sim.files.drafts import Draft
-from sim.files.importing.stat_table import is_stat_table
+from sim.files.importing.supplied import is_stat_table
 from sim.files.opening import new_seed
 from sim.files.templates import draft_of
 from sim.files.writing import file_stem
@@ -53,18 +54,16 @@ from sim.render import paint, theme
 from sim.render.camera import Camera
 from sim.render.pen import Pen
 
-if TYPE_CHECKING:
-    from sim.app.window import Window
-
 SLACK = 7
 _PAGES = {"forces": "Forces", "start": "Forces", "rules": "Rules", "tables": "Dice"}
+_PAGES |= dict.fromkeys(("goals", "tokens", "reserves", "set-up", "ending"), "Mission")
 
 
-def choose_draft(window: "Window") -> None:
+def choose_draft(window: Host) -> None:
     window.tell(Welcome(window, partial(open_editor, window)))
 
 
-def open_editor(window: "Window", draft: Draft) -> None:
+def open_editor(window: Host, draft: Draft) -> None:
     """If the same file has changes that were never saved, they are offered."""
     window.show(editor := Editor(window, draft))
     if window.screen is not editor:  # The work that it would replace is being asked about.
@@ -78,13 +77,17 @@ def open_editor(window: "Window", draft: Draft) -> None:
 
 
 class Editor(Screen):
-    def __init__(self, window: "Window", draft: Draft) -> None:
+    def __init__(self, window: Host, draft: Draft) -> None:
         super().__init__(window)
-        self.bench, self.board, self.pointer = Bench(draft), Board(), Pointer()
+        self.bench = Bench(draft)
+        self.board = Board()
+        self.pointer = Pointer()
         self.forms = Forms(window, self.bench)
+        self.forms.point_at = self.point_at
         self.camera = Camera.fitting(self.bench.survey.table, Rect(0, 0, 100, 100))
         self.tool: Tool = Selecting(self.bench, self.pointer)
-        self.stamp, self.zoning = stamps()[0], False
+        self.stamp = stamps()[0]
+        self.zoning = False
         self.page = "Scenario"
         self.toast = ("", theme.TEXT, 0.0)
         self._shown = self.bench.chosen.copy()
@@ -102,7 +105,8 @@ class Editor(Screen):
         self.toast = words, theme.DANGER if refused else theme.TEXT, 2.5 + len(words) / 25
 
     def use(self, name: str) -> None:
-        bench, self.zoning = self.bench, False
+        bench = self.bench
+        self.zoning = False
         if name in ("Draw", "Box"):
             stamp = self.stamp = self.stamp if self.stamp.drawable else stamps()[0]
 
@@ -125,8 +129,26 @@ class Editor(Screen):
             self.bench.put(("forces", side ^ (self.bench.get(("swap",)) is True), "zone"), ring)
             self.use("Select")
 
-        self.tool, self.zoning = Boxing(self.bench, self.pointer, lay), True
+        self.tool = Boxing(self.bench, self.pointer, lay)
+        self.zoning = True
         self.say("Drag a box on the table. Afterwards it can be reshaped like any piece.")
+
+    def draw_named_zone(self) -> None:
+        def lay(ring: list[list[float]]) -> None:
+            self.bench.add("zones", {"outline": ring}, "zone")
+            self.use("Select")
+
+        self.tool = Boxing(self.bench, self.pointer, lay)
+        self.zoning = True
+        self.say("Drag a box on the table. Goals and forces can then name it.")
+
+    def point_at(self, then: Callable[[str], object]) -> None:
+        def take(name: str) -> None:
+            self.use("Select")
+            then(name)
+
+        self.tool = Pointing(self.bench, self.pointer, take)
+        self.say("Click a piece, a marker, a zone or a table edge.")
 
     def pictured(self, stamp: Stamp) -> bool:
         """The palette's pictures arrive one a frame, so that the editor opens at once."""
@@ -138,7 +160,8 @@ class Editor(Screen):
     def go_to(self, problem: Problem) -> None:
         self.use("Select")
         if self.bench.survey.thing(problem.place):
-            self.bench.chosen, self.page = [problem.place], "Piece"
+            self.bench.chosen = [problem.place]
+            self.page = "Piece"
         else:
             self.page = _PAGES.get(str(problem.place[0]) if problem.place else "", "Scenario")
             self.forms.opened.add(problem.place)
@@ -178,6 +201,10 @@ class Editor(Screen):
             self.window.tell(Fielding(self.window, self.bench, path, (0, 1)))
         else:
             self._open(path)
+
+    def _paste_list(self) -> None:
+        self.window.tell(Fielding(self.window, self.bench, from_clipboard(), (0, 1)))
+        self.page = "Forces"
 
     def _open(self, path: Path) -> None:
         open_editor(self.window, draft_of(str(path)))
@@ -246,7 +273,8 @@ class Editor(Screen):
             return True
         if self.window.dialogs:
             return False
-        typist, hit = self.forms.typist, self.window.ui.under(self.window.ui.pointer)
+        typist = self.forms.typist
+        hit = self.window.ui.under(self.window.ui.pointer)
         leaves = event.type == pygame.MOUSEBUTTONDOWN and not (hit and hit.name == typist.name)
         saves = meaning(event) in (Key.SAVE, Key.SAVE_AS)
         if typist.name and (leaves or saves):
@@ -263,7 +291,8 @@ class Editor(Screen):
     def handle(self, event: pygame.Event) -> None:
         if self.forms.typist.handle(event):
             return
-        pixel, pointer = self.window.ui.pointer, self.pointer
+        pixel = self.window.ui.pointer
+        pointer = self.pointer
         inside = self.camera.view.collidepoint(pixel)
         pointer.at = self.camera.point(pixel)
         pointer.slack = SLACK * self.window.ui.scale / self.camera.scale
@@ -340,6 +369,7 @@ class Editor(Screen):
             Key.SAVE: self.save,
             Key.SAVE_AS: self.save_as,
             Key.OPEN: self.browse,
+            Key.PASTE: self._paste_list,
             Key.NEW: self.welcome,
             Key.DUPLICATE: self.bench.copy,
         }
@@ -350,7 +380,8 @@ class Editor(Screen):
             self.use("Select")
 
     def _zoom(self, factor: float) -> None:
-        view, pixel = self.camera.view, self.window.ui.pointer
+        view = self.camera.view
+        pixel = self.window.ui.pointer
         self.camera = self.camera.zoomed(factor, pixel if view.collidepoint(pixel) else view.center)
 
     # Drawing
@@ -367,7 +398,9 @@ class Editor(Screen):
         return self._may_picture and self.toast[2] <= 0 and not self.board.view.unfinished
 
     def draw(self, ui: Ui) -> None:
-        whole, gap, table = ui.surface.get_rect(), ui.px(10), self.bench.survey.table
+        whole = ui.surface.get_rect()
+        gap = ui.px(10)
+        table = self.bench.survey.table
         top = Rect(0, 0, whole.w, ui.px(40))
         bottom = Rect(gap, whole.h - ui.px(48), whole.w - 2 * gap, ui.px(40))
         middle = Rect(gap, top.bottom + ui.px(7), bottom.w, bottom.y - top.bottom - ui.px(14))
@@ -399,7 +432,8 @@ class Editor(Screen):
             )
 
     def _draw_pages(self, ui: Ui, rect: Rect) -> None:
-        forms, chosen = self.forms, self.bench.chosen
+        forms = self.forms
+        chosen = self.bench.chosen
         if chosen != self._shown:
             self.page = "Piece" if chosen else "Scenario" if self.page == "Piece" else self.page
             self._shown = chosen.copy()
@@ -407,19 +441,20 @@ class Editor(Screen):
             "Scenario": pages.draw_scenario,
             "Piece": pages.draw_selection,
             "Forces": partial(pages.draw_forces, draw_zone=self.draw_zone),
+            "Mission": partial(draw_mission, draw_zone=self.draw_named_zone),
             "Rules": pages.draw_rules,
             "Dice": draw_dice,
         }
         ui.box(rect, theme.PANEL, 10)
         inner = rect.inflate(-ui.px(28), -ui.px(24))
         tabs = ui.column(inner)
-        for cell, name in zip(tabs.cells(len(drawers), 30, 4), drawers, strict=True):
+        for cell, name in zip(tabs.cells(len(drawers), 30, 2), drawers, strict=True):
             ui.button(
                 cell,
                 name,
                 partial(setattr, self, "page", name),
                 "on" if name == self.page else "plain",
-                size=12.5,
+                size=11.5,
             )
         tabs.take(14)
         forms.typist.boxes = {}

@@ -44,18 +44,17 @@ class Selecting(Tool):
         return "Drag to move. Q and E turn, the arrows nudge, and Delete removes."
 
     def _thing_here(self) -> Thing | None:
-        """The smallest, so that a model is found in a wood, and a wood in a zone."""
-        spot, slack = shapely.Point(self.pointer.at), self.pointer.slack
-        near = [t for t in self.bench.survey.things if t.region.dwithin(spot, slack / 2)]
-        return min(near, key=lambda thing: thing.region.area, default=None)
+        return self.bench.survey.thing_at(self.pointer.at, self.pointer.slack / 2)
 
     def grips(self) -> list[Grip]:
-        selection, out = self.bench.selection, 3 * self.pointer.slack
+        selection = self.bench.selection
+        out = 3 * self.pointer.slack
         if not selection:
             return []
         west, south, east, north = shapely.total_bounds([t.region for t in selection]).tolist()
         width, depth = self.bench.survey.table
-        grips, first = [], selection[0]
+        grips = []
+        first = selection[0]
         if len(selection) > 1 or first.zone or not isinstance(first.pieces[0], Marker):
             y = north + out if north + out < depth else south - out
             grips.append(Grip("turn", ((west + east) / 2, min(depth, max(out, y)))))
@@ -69,7 +68,9 @@ class Selecting(Tool):
         return grips
 
     def _grip_here(self) -> Grip | None:
-        at, slack, selection = self.pointer.at, self.pointer.slack, self.bench.selection
+        at = self.pointer.at
+        slack = self.pointer.slack
+        selection = self.bench.selection
         outline = selection[0].outline if len(selection) == 1 else None
         # On a thin piece the corners and edges must leave some of the middle to move it by.
         thin = 1.2 * outline.polygon.area / outline.polygon.length if outline else 0
@@ -91,7 +92,8 @@ class Selecting(Tool):
         self._pressed, self._dragging, self._grip = self.pointer.at, False, self._grip_here()
         if self._grip:
             return
-        thing, bench = self._thing_here(), self.bench
+        thing = self._thing_here()
+        bench = self.bench
         self._grip = Grip("move" if thing else "gather", self.pointer.at)
         if not thing or thing.place not in bench.chosen:
             kept = bench.chosen if self.pointer.snaps else []
@@ -105,7 +107,8 @@ class Selecting(Tool):
 
     def release(self) -> None:
         self.move()
-        grip, bench = self._grip, self.bench
+        grip = self._grip
+        bench = self.bench
         try:
             if not grip or not self._dragging:
                 return
@@ -120,7 +123,9 @@ class Selecting(Tool):
             self.cancel()
 
     def cancel(self) -> bool:
-        had, self._grip, self._dragging = self._dragging, None, False
+        had = self._dragging
+        self._grip = None
+        self._dragging = False
         return had
 
     def key(self, key: str) -> bool:
@@ -134,7 +139,8 @@ class Selecting(Tool):
         return True
 
     def _box(self) -> Outline:
-        (x, y), (to_x, to_y) = self._pressed, self.pointer.at
+        x, y = self._pressed
+        to_x, to_y = self.pointer.at
         return Outline(((x, y), (to_x, y), (to_x, to_y), (x, to_y)))
 
     def _corners(self, grip: Grip) -> list[Point]:
@@ -144,12 +150,12 @@ class Selecting(Tool):
         return [*outline.points[: grip.corner], self.spot, *rest]
 
     def _shift(self, grip: Grip) -> Shift:
-        centre, at, snaps = self.bench.centre(), self.pointer.at, self.pointer.snaps
+        centre = self.bench.centre()
+        at = self.pointer.at
+        snaps = self.pointer.snaps
         if grip.job == "turn":
-            turn, step = (
-                bearing_to(centre, at) - bearing_to(centre, self._pressed),
-                15 if snaps else 1,
-            )
+            turn = bearing_to(centre, at) - bearing_to(centre, self._pressed)
+            step = 15 if snaps else 1
             shift = Shift(centre, centre, (round(turn / step) * step + 180) % 360 - 180)
         elif grip.job == "scale":
             scale = math.dist(centre, at) / max(0.01, math.dist(centre, self._pressed))
@@ -214,7 +220,8 @@ def _draw_grip(pen: Pen, grip: Grip, lit: bool) -> None:
         pen.dot(grip.at, theme.INK, 6 if lit else 3.6)
         pen.dot(grip.at, theme.CHALK, 5 if lit else 2.6)
         return
-    (x, y), unit = pen.camera.pixel(grip.at), pen.weight
+    x, y = pen.camera.pixel(grip.at)
+    unit = pen.weight
     pen.dot(grip.at, theme.INK, 11 + lit)
     pen.dot(grip.at, theme.CHALK, 10 + lit)
     if grip.job == "turn":

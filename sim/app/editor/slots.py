@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import MISSING, dataclass
 from enum import Enum
 from functools import cache, cached_property
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from sim.app.keyboard import with_decimal_points
-from sim.engine.amounts import Amount
+from sim.engine.amounts import Amount, Count
+from sim.engine.books import Row
 from sim.engine.errors import BadInput, Refused
 from sim.engine.rule import Inches
 from sim.engine.words import capital
@@ -35,6 +36,10 @@ def choices_of(hint: Any) -> dict[Any, str]:
     return {each: spoken(each) for each in get_args(hint)} if get_origin(hint) is Literal else {}
 
 
+def is_row(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, Row)
+
+
 def is_table(hint: Any) -> bool:
     return dataclasses.is_dataclass(hint) and hint not in (Base, Outline)
 
@@ -50,6 +55,8 @@ class Slot:
     about: str = ""
     least: float | None = None
     most: float | None = None
+    picks: str = ""
+    """The kind of thing in the scenario that it names, if it names one."""
 
     @property
     def label(self) -> str:
@@ -69,11 +76,16 @@ class Slot:
     def step(self) -> float:
         return 0.05 if self.hint is float and self.most is not None and self.most <= 1 else 1
 
+    @property
+    def _between(self) -> str:
+        """What parts the texts of a list. Reminders are sentences, which have commas."""
+        return ";" if self.key == "reminders" else ","
+
     def shown(self, value: Any) -> str:
         if value is None or isinstance(value, str):
             return value or ""
         if self.item is str and isinstance(value, list):
-            return ", ".join(map(str, value))
+            return f"{self._between} ".join(map(str, value))
         return f"{value:.6g}" if isinstance(value, float) else spelt_out(value)
 
     def parsed(self, text: str) -> Any:
@@ -84,8 +96,8 @@ class Slot:
         if self.numeric or self.hint in (Base, Amount):
             value = with_decimal_points(value)
         if self.item is str:
-            value = [word.strip() for word in value.split(",") if word.strip()]
-        elif self.hint not in (str, Base, Amount):
+            value = [word.strip() for word in value.split(self._between) if word.strip()]
+        elif self.hint not in (str, Base, Amount, Count):
             with suppress(BadInput):  # Such as 25mm, which the reader takes as text.
                 value = values.tidy_keys(parse_toml(f"v = {value.replace('−', '-')}"))["v"]
         self.read(value)
@@ -106,23 +118,34 @@ class Slot:
         """A value to begin with, which is not one that means nothing."""
         if is_table(self.hint):
             return starter(self.hint)
+        if is_row(self.item):
+            return list(self.item.book())[:1]
+        if self.item is str:
+            return self.default or ["New"]
         if self.item:
             return [starter(self.item)] if is_table(self.item) else list(choices_of(self.item))[:1]
         if self.hint is bool or self.default:
-            return self.hint is bool or self.default
+            return not self.default if self.hint is bool else self.default
         if self.numeric:
             wanted = round(self.most / 2) if self.hint is float and self.most else 1
             return plain(min(max(wanted, self.least or 0), 1e9 if self.most is None else self.most))
-        known: dict[Any, Any] = {str: "New", Base: "25mm", Amount: "D6"}
+        if get_origin(self.hint) is Annotated and self.hint not in (
+            Amount,
+            Count,
+        ):  # A game's own figure.
+            return 1
+        known: dict[Any, Any] = {str: "New", Base: "25mm", Amount: "D6", Count: "2"}
         return next(iter(choices_of(self.hint)), known.get(self.hint, {}))
 
 
 @cache
 def slots(kind: Any) -> dict[str, Slot]:
     """By key, with the name first."""
-    hints, found = get_type_hints(kind, include_extras=True), {}
+    hints = get_type_hints(kind, include_extras=True)
+    found = {}
     for field in sorted(dataclasses.fields(kind), key=lambda field: field.name != "name"):
-        hint, key = hints[field.name], values.slug(field.name).strip("-")
+        hint = hints[field.name]
+        key = values.slug(field.name).strip("-")
         if get_origin(hint) in (Union, types.UnionType):
             others = [each for each in get_args(hint) if each is not type(None)]
             hint = others[0] if len(others) == 1 else hint
@@ -134,6 +157,7 @@ def slots(kind: Any) -> dict[str, Slot]:
             field.metadata.get("about", ""),
             field.metadata.get("least"),
             field.metadata.get("most"),
+            field.metadata.get("picks", ""),
         )
     return found
 

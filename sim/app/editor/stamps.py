@@ -63,7 +63,8 @@ class Stamp:
             return {"kind": self.kind, "outline": corners(shape.points)}
         wide, deep = _RADII.get(self.kind, (3.4, 2.5))
         lean, twist = (chance(self.kind, number, n) * math.tau for n in (0, 1))
-        rough, rim = 0.09 * (wide != deep), []
+        rough = 0.09 * (wide != deep)
+        rim = []
         for turn in (n * math.tau / 20 for n in range(20)):
             reach = 1 + rough * (math.cos(3 * turn + lean) + math.cos(2 * turn + twist))
             x, y = along((0, 0), math.degrees(turn), reach)
@@ -102,7 +103,7 @@ def picture(stamp: Stamp, size: tuple[int, int]) -> Surface:
         24 + thing.pieces[0].at[1] - (south + north) / 2,
     )
     battle = Battle(_meadow(), Dice(0))
-    battle.record("set-up", "", thing.pieces[0].moved(middle))
+    battle.record("set-up", "", thing.pieces[0].moved(middle).but(name=""))
     surface = Surface(size)
     surface.fill(theme.CARD)
     room = 1.25 if isinstance(thing.pieces[0], Terrain) else 1.9

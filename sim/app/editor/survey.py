@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -18,7 +19,7 @@ from sim.engine.queries.rulings import DeployZone, Ruled
 from sim.engine.rule import Scenario, System
 from sim.engine.study import Study
 from sim.engine.table.legality import faults
-from sim.engine.words import capital
+from sim.engine.words import capital, spoken
 from sim.files import catalogue, values
 from sim.files.drafts import Draft, entries, found_at
 from sim.files.rewriting import Data, Place
@@ -101,6 +102,11 @@ class Survey:
     def thing(self, place: Place) -> Thing | None:
         return next((thing for thing in self.things if thing.place == place), None)
 
+    def thing_at(self, at: Point, slack: float) -> Thing | None:
+        """The smallest, so that a model is found in a wood, and a wood in a zone."""
+        near = [thing for thing in self.things if thing.region.dwithin(shapely.Point(at), slack)]
+        return min(near, key=lambda thing: thing.region.area, default=None)
+
     def _gather(self, bare: Scenario) -> None:
         for side, force in enumerate(entries(self.data, "forces")[:2]):
             try:
@@ -109,6 +115,11 @@ class Survey:
                 continue
             name = f"{('South', 'North')[side]} zone"
             self.things.append(Thing(name, (("forces", side, "zone"),), zone=zone))
+        for n, entry in enumerate(entries(self.data, "zones")):
+            with suppress(ValueError):
+                zone = values.outline(found_at(entry, ("outline",)))
+                name = str(found_at(entry, ("name",)) or spoken(str(found_at(entry, ("id",)))))
+                self.things.append(Thing(capital(name), (("zones", n),), zone=zone))
         for key in ("terrain", "markers", "pieces"):
             for n, entry in enumerate(entries(self.data, key)):
                 if isinstance(entry, dict) and (
@@ -170,7 +181,7 @@ class Survey:
         return None
 
     def _complain(self, error: BadInput) -> None:
-        found = re.match(r"([a-z]+)(?:\[(\d+)\])?(?=[.: ])", str(error))
+        found = re.match(r"([a-z-]+)(?:\[(\d+)\])?(?=[.: ])", str(error))
         place: Place = (
             () if not found else (found[1], int(found[2]) - 1) if found[2] else (found[1],)
         )

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from sim.app.editor.bench import Bench, checked
 from sim.app.editor.stamps import Stamp, sample
 from sim.app.editor.survey import Standing
 from sim.app.keyboard import TURNS, Key
+from sim.engine.errors import Refused
 from sim.engine.parts import Marker, Terrain
 from sim.engine.table.legality import objection
-from sim.engine.words import inches
+from sim.engine.words import inches, spoken
 from sim.files.shapes import Shift, corners
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Point
@@ -34,7 +36,8 @@ class Tool:
     name = help = ""
 
     def __init__(self, bench: Bench, pointer: Pointer) -> None:
-        self.bench, self.pointer = bench, pointer
+        self.bench = bench
+        self.pointer = pointer
 
     @property
     def spot(self) -> Point:
@@ -88,11 +91,13 @@ def shifted(piece: Standing, shift: Shift) -> Standing:
 
 
 class Stamping(Tool):
-    name, help = "Stamp", "Click to put one down. Q and E turn it. Esc stops."
+    name = "Stamp"
+    help = "Click to put one down. Q and E turn it. Esc stops."
 
     def __init__(self, bench: Bench, pointer: Pointer, stamp: Stamp) -> None:
         super().__init__(bench, pointer)
-        self.stamp, self._turn = stamp, 0.0
+        self.stamp = stamp
+        self._turn = 0.0
 
     @property
     def _number(self) -> int:
@@ -142,22 +147,26 @@ class Outlining(Tool):
         self._then(ring)
 
     def cancel(self) -> bool:
-        had, self.points = bool(self.points), []
+        had = bool(self.points)
+        self.points = []
         return had
 
 
 class Boxing(Outlining):
-    name, help = "Box", "Drag from one corner to the opposite one. Shift keeps to whole inches."
+    name = "Box"
+    help = "Drag from one corner to the opposite one. Shift keeps to whole inches."
 
     def _box(self) -> list[Point]:
-        (x, y), (to_x, to_y) = self.points[0], self.spot
+        x, y = self.points[0]
+        to_x, to_y = self.spot
         return [(x, y), (to_x, y), (to_x, to_y), (x, to_y)]
 
     def press(self) -> None:
         self.points = [self.spot]
 
     def release(self) -> None:
-        box, self.points = self._box() if self.points else [], []
+        box = self._box() if self.points else []
+        self.points = []
         if box and math.dist(box[0], box[2]) > 2 * self.pointer.slack:
             self.finish(box)
 
@@ -188,7 +197,8 @@ class Drawing(Outlining):
             self._stroke.append(self.spot)
 
     def release(self) -> None:
-        stroke, self._stroke = self._stroke, None
+        stroke = self._stroke
+        self._stroke = None
         if stroke and len(stroke) > 5 and not self.points:
             # A hand overshoots where it closes a loop, so keep the largest loop that it made.
             loops = shapely.get_parts(
@@ -210,7 +220,8 @@ class Drawing(Outlining):
         self._stroke = None  # The corners that have been clicked stay.
 
     def cancel(self) -> bool:
-        stroke, self._stroke = self._stroke, None
+        stroke = self._stroke
+        self._stroke = None
         return super().cancel() or bool(stroke)
 
     def draw(self, pen: Pen) -> None:
@@ -225,3 +236,41 @@ class Drawing(Outlining):
         pen.dot(path[0], theme.CHALK, 8, 1.5)
         if self.points and not self._stroke:
             pen.label(inches(math.dist(path[-1], self.spot)), self.spot, size=13)
+
+
+class Pointing(Tool):
+    """Hands the name of the place that is clicked to `then`."""
+
+    name = "Point"
+    help = "Click a piece, a marker, a zone or a table edge. Esc stops."
+    EDGE = 1.5
+
+    def __init__(self, bench: Bench, pointer: Pointer, then: Callable[[str], object]) -> None:
+        super().__init__(bench, pointer)
+        self._then = then
+
+    def _place(self) -> tuple[str, BaseGeometry] | None:
+        width, depth = self.bench.survey.table
+        near = self.EDGE
+        thing = self.bench.survey.thing_at(self.pointer.at, self.pointer.slack / 2)
+        if thing and thing.place[0] in ("terrain", "markers", "zones"):
+            id = thing.pieces[0].id if thing.pieces else self.bench.get((*thing.place, "id"))
+            return str(id), thing.region
+        edges = {
+            "south": shapely.box(0, 0, width, near),
+            "north": shapely.box(0, depth - near, width, depth),
+            "west": shapely.box(0, 0, near, depth),
+            "east": shapely.box(width - near, 0, width, depth),
+        }
+        spot = shapely.Point(self.spot)
+        return next(((name, edge) for name, edge in edges.items() if edge.covers(spot)), None)
+
+    def press(self) -> None:
+        if not (found := self._place()):
+            raise Refused("There is no piece, marker, zone or edge there")
+        self._then(found[0])
+
+    def draw(self, pen: Pen) -> None:
+        if self.pointer.over_table and (found := self._place()):
+            pen.region(found[1], theme.GOOD, 2, 0.25)
+            pen.label(spoken(found[0]), self.spot, size=13)

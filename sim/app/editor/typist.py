@@ -17,18 +17,21 @@ Keep = Callable[[str], object]
 class Typist:
     def __init__(self) -> None:
         self.name = ""
-        self._field, self._was = Field(), ""
+        self._field = Field()
+        self._was = ""
         self._keep: Keep = print
         self.boxes: dict[str, tuple[str, Keep]] = {}
         """Those drawn this frame, in the order that Tab visits them."""
 
     def start(self, name: str, text: str, keep: Keep) -> None:
-        self.name, self._keep = name, keep
+        self.name = name
+        self._keep = keep
         self._was = " ".join(text.splitlines())
         self._field = Field(self._was, 4000, focused=True)
 
     def finish(self) -> None:
-        typing, self.name = self.name, ""
+        typing = self.name
+        self.name = ""
         if typing and self._field.text != self._was:
             self._keep(self._field.text)
 
@@ -39,7 +42,8 @@ class Typist:
         if key == Key.ESCAPE:
             self.name = ""
         elif key in (Key.ENTER, Key.TAB):
-            names, name = list(self.boxes), self.name
+            names = list(self.boxes)
+            name = self.name
             self.finish()
             if key == Key.TAB and name in names:
                 step = -1 if is_shifted(event) else 1

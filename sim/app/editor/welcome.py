@@ -3,36 +3,34 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
 from sim.app.editor.pages import games
 from sim.app.file_list import FileList
 from sim.app.folders import date_of
-from sim.app.screen import Dialog
+from sim.app.screen import Dialog, Host
 from sim.app.ui import Action, Column
 from sim.files import catalogue
 from sim.files.disk import read_toml
 from sim.files.drafts import Draft
 from sim.files.templates import blank, draft_of
-from sim.home import SCENARIOS
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
+from sim.home import MISSIONS, SCENARIOS
 
 
 @cache
-def _bundled() -> dict[str, str]:
-    return {str(path): read_toml(path)["name"] for path in catalogue.bundled(SCENARIOS).values()}
+def _bundled(folder: Path) -> dict[str, str]:
+    return {str(path): read_toml(path)["name"] for path in catalogue.bundled(folder).values()}
 
 
 class Welcome(Dialog):
-    title, width = "Make a scenario", 720
+    title = "Make a scenario"
+    width = 720
 
-    def __init__(self, window: "Window", then: Callable[[Draft], object]) -> None:
+    def __init__(self, window: Host, then: Callable[[Draft], object]) -> None:
         super().__init__(window)
-        self._then, self._left = then, list(Draft.recoverable())
+        self._then = then
+        self._left = list(Draft.recoverable())
         self._doomed: Draft | None = None
 
     def _start(self, make: Callable[[str], Draft], name: str | Path) -> None:
@@ -76,7 +74,8 @@ class Welcome(Dialog):
                 )
         for heading, labels, make in (
             ("Start with a bare table", games(), blank),
-            ("Change a copy of", _bundled(), draft_of),
+            ("Change a copy of", _bundled(SCENARIOS), draft_of),
+            ("Start from a mission", _bundled(MISSIONS), draft_of),
         ):
             column.heading(heading)
             items = list(labels.items())

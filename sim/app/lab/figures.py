@@ -46,7 +46,8 @@ def draw_warnings(column: Column, warnings: Sequence[Caution]) -> None:
 
 def draw_share(column: Column, name: str, share: Share, colour: theme.Colour) -> None:
     """A name, a percentage, and a bar that spans its interval."""
-    ui, row = column.ui, column.take(24)
+    ui = column.ui
+    row = column.take(24)
     if not column.inked:
         return
     ui.line(name, Rect(row.x, row.y, row.w * 0.41, row.h), 13)

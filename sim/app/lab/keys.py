@@ -71,7 +71,8 @@ def _numbers(rule: Rule) -> Iterator[tuple[str, str, str, float, float, float]]:
         value = getattr(rule, option.name)
         if type(value) not in (int, float):
             continue
-        least, most = option.metadata.get("least"), option.metadata.get("most")
+        least = option.metadata.get("least")
+        most = option.metadata.get("most")
         low = value // 2 if value >= 1 else value / 2
         high = 2 * value or 2
         low = low if least is None else max(low, least)

@@ -18,7 +18,8 @@ from sim.render.scene import Scene
 
 THINKING_TIME = 0.04
 """Seconds of each frame that go to playing a game, when the window has to."""
-TITLE, LONGEST_WAIT = 0.15, 0.4
+TITLE = 0.15
+LONGEST_WAIT = 0.4
 """Shares of the chapter. A game that is not over after the wait is shown as far as it got."""
 HOP = 3
 GLIDE = 0.7
@@ -32,7 +33,8 @@ class Chapter:
         self.casting = casting
         self.game = Game.start(scenario, casting.seeds[0])
         self.shown = self.game.battle.copy()
-        self.seconds, self.elapsed = seconds, 0.0
+        self.seconds = seconds
+        self.elapsed = 0.0
         self.failed = False
         heading = f"{heading} · {capital(scenario.system.title)}"
         self.caption = Caption(heading, scenario.name, scenario.briefing)
@@ -108,7 +110,8 @@ class Chapter:
             self._animation = Animation(as_one(events))
             # Over a short hop the caption and the camera stay put, so that nothing flickers.
             if sum(not event.quiet for event in events) > HOP and not self.shown.result:
-                self.caption, self._subject = Caption(when(self.shown), "Moving on…"), None
+                self.caption = Caption(when(self.shown), "Moving on…")
+                self._subject = None
 
     def frame(self) -> tuple[Scene, Layers, Layers]:
         if not (animation := self._animation):

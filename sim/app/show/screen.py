@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
 
 from sim.app.keyboard import Key, meaning
 from sim.app.pointing import Pointing
-from sim.app.screen import Screen
+from sim.app.screen import Host, Screen
 from sim.app.show.casting import GAMES, Auditions, Casting
 from sim.app.show.chapter import Chapter
 from sim.app.table.screen import TableScreen
@@ -28,9 +27,6 @@ from sim.render.camera import Camera
 from sim.render.captions import type_size
 from sim.render.sprites import forget_sprites
 from sim.render.stage import Stage, divide
-
-if TYPE_CHECKING:
-    from sim.app.window import Window
 
 MOVING_SHARE = 1.5
 """How much longer a chapter is if its ground moves."""
@@ -59,7 +55,7 @@ class Show(Screen):
 
     def __init__(
         self,
-        window: "Window",
+        window: Host,
         scenarios: Sequence[Scenario] = (),
         minutes: float = 10,
         loop: bool = True,
@@ -71,8 +67,11 @@ class Show(Screen):
         self.scenarios = list(scenarios or programme())
         shares = [MOVING_SHARE if _moves(scenario) else 1 for scenario in self.scenarios]
         self.lengths = [minutes * 60 * share / sum(shares) for share in shares]
-        self.loop, self.paused, self.laps = loop, False, 0
-        self.stage, self.pointing = Stage(projector, gradual=True), Pointing()
+        self.loop = loop
+        self.paused = False
+        self.laps = 0
+        self.stage = Stage(projector, gradual=True)
+        self.pointing = Pointing()
         self._seed = new_seed() if seed is None else seed
         self._games = games
         self.auditions = Auditions()
@@ -108,7 +107,8 @@ class Show(Screen):
         heading = f"{self.number + 1} of {len(self.scenarios)}"
         self.chapter = Chapter(self.casting(self.number), heading)
         self.camera = Camera.fitting(scenario.table, Rect(0, 0, 100, 100))
-        self.stage, self.paused = Stage(self.stage.projector, gradual=True), False
+        self.stage = Stage(self.stage.projector, gradual=True)
+        self.paused = False
         forget_sprites()
 
     def hand_over(self) -> None:
@@ -170,10 +170,8 @@ class Show(Screen):
         now = self.camera
         goal = self.chapter.camera(Camera.fitting(now.table, now.view))
         share = 1 - math.exp(-seconds / SETTLING)
-        centre, zoom = (
-            between(now.centre, goal.centre, share),
-            now.zoom * (goal.zoom / now.zoom) ** share,
-        )
+        centre = between(now.centre, goal.centre, share)
+        zoom = now.zoom * (goal.zoom / now.zoom) ** share
         there = math.dist(centre, goal.centre) < 0.03 and abs(zoom - goal.zoom) < 0.004
         self.camera = goal if there else replace(now, centre=centre, zoom=zoom)
 
@@ -182,7 +180,8 @@ class Show(Screen):
         return False
 
     def draw(self, ui: Ui) -> None:
-        whole, chapter = ui.surface.get_rect(), self.chapter
+        whole = ui.surface.get_rect()
+        chapter = self.chapter
         bar = Rect(0, whole.h - ui.px(40), whole.w, ui.px(40))
         view, words = divide(Rect(0, 0, whole.w, bar.y), self.camera.table)
         self.camera = self.camera.within(view)

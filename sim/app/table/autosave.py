@@ -138,7 +138,8 @@ class Autosave:
         """Why the last save failed, once."""
         if not self._writing or not (wait or self._writing.done()):
             return ""
-        error, self._writing = self._writing.exception(), None
+        error = self._writing.exception()
+        self._writing = None
         return f"The autosave failed. {error}" if error else ""
 
     def _write(

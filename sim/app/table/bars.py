@@ -1,26 +1,27 @@
 """The bar above the table, and the one below it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
 from sim.app.keyboard import Key, key_name
+from sim.app.table.club import Club
+from sim.app.table.controls import Controls
+from sim.app.table.timeline import Timeline
 from sim.app.table.tools import Ruler, SightTool
 from sim.app.ui import Action, Style, Ui
 from sim.engine.turns import last_round
 from sim.players.computer import HUMAN
 from sim.render import theme
 
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
-
 _PACES = {"full": "Terrain: in full", "brisk": "Terrain: 5 s", "step": "Terrain: by step"}
 
 
-def draw_top(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
-    session, battle = screen.session, screen.hand.battle
-    scenario, clock = battle.scenario, battle.clock
+def draw_top(ui: Ui, rect: Rect, screen: Controls) -> None:
+    session = screen.session
+    battle = screen.hand.battle
+    scenario = battle.scenario
+    clock = battle.clock
     ui.surface.fill(theme.PANEL, rect)
     buttons: list[tuple[str, Action, bool, str]] = [
         ("Measure", partial(screen.use, Ruler), isinstance(screen.tool, Ruler), "The ruler (M)"),
@@ -61,7 +62,8 @@ def draw_top(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
     x = start = min(screen.camera.view.centerx - total // 2, right - total - ui.px(10))
     acting = {rule.title for rule in scenario.rules}
     for phase, width in zip(scenario.phases, widths, strict=True):
-        pill, now = Rect(x, rect.centery - ui.px(12), width, ui.px(24)), phase == clock.phase
+        pill = Rect(x, rect.centery - ui.px(12), width, ui.px(24))
+        now = phase == clock.phase
         ui.box(pill, (theme.GOLD if phase in acting else theme.CHALK) if now else theme.CARD, 12)
         ui.line(phase, pill, 12.5, theme.INK if now else theme.MUTED, True, 0.5)
         x = pill.right + ui.px(5)
@@ -84,8 +86,9 @@ def draw_top(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
     )
 
 
-def draw_bottom(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
-    session, preferences = screen.session, screen.window.preferences
+def draw_bottom(ui: Ui, rect: Rect, screen: Controls, club: Club, timeline: Timeline) -> None:
+    session = screen.session
+    preferences = screen.window.preferences
     ui.box(rect, theme.PANEL)
     buttons: list[tuple[str, Action | None, float, str]] = [
         (
@@ -121,7 +124,8 @@ def draw_bottom(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
             )
         )
     if screen.forecaster.possible:
-        turns, tip = screen.forecaster.turns, "Where the terrain is likely to go (W)"
+        turns = screen.forecaster.turns
+        tip = "Where the terrain is likely to go (W)"
         buttons.append((f"Forecast: {turns or 'off'}", screen.forecaster.step, 96, tip))
     steppers = [label for label, *_ in buttons]
     if HUMAN in session.players and not session.study:
@@ -138,7 +142,7 @@ def draw_bottom(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
         ui.button(button, label, action, style, tip, 12.5, rapid=label in steppers)
         x = button.right + ui.px(5)
     right = rect.right - ui.px(8)
-    for label, action, on, tip in reversed(screen.club.buttons()):
+    for label, action, on, tip in reversed(club.buttons()):
         size = ui.width(label, 12.5, True) + ui.px(16)
         button = Rect(right - size, rect.centery - ui.px(13), size, ui.px(26))
         ui.button(button, label, action, "on" if on else "plain", tip, 12.5)
@@ -150,4 +154,4 @@ def draw_bottom(ui: Ui, rect: Rect, screen: "TableScreen") -> None:
     else:
         ui.line(f"Seed {session.game.seed}", end, 12, theme.MUTED, align=0.5)
     length = max(ui.px(40), end.x - x - ui.px(30))
-    screen.timeline.draw(ui, Rect(x + ui.px(16), rect.y, length, rect.h))
+    timeline.draw(ui, Rect(x + ui.px(16), rect.y, length, rect.h))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
 from sim.app.dice_pad import DicePad
 from sim.app.table.coach import Coach
+from sim.app.table.controls import Controls
 from sim.app.table.keys import Binding
 from sim.app.table.projector import Pointer, Projector
 from sim.app.ui import Action, Column, Hit, Ui
@@ -16,14 +16,13 @@ from sim.engine.real_dice import STANDING, UseRealDice
 from sim.players.computer import HUMAN
 from sim.render import theme
 
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
-
 
 class Club:
-    def __init__(self, screen: "TableScreen") -> None:
-        self.screen, session = screen, screen.session
-        self.projector, self.coach = Projector(screen), Coach(session)
+    def __init__(self, screen: Controls) -> None:
+        self.screen = screen
+        session = screen.session
+        self.projector = Projector(screen)
+        self.coach = Coach(session)
         self.pad = DicePad(lambda: session.decision, session.answer)
         self._pointed = screen.hand.pointer
 
@@ -44,7 +43,8 @@ class Club:
     def export(self) -> None:
         from sim.app.exporting import Export  # Its libraries would slow the window's start.
 
-        window, session = self.screen.window, self.screen.session
+        window = self.screen.window
+        session = self.screen.session
         window.tell(
             Export(window, session.game.battle, session.playback.cursor, session.playback.time)
         )
@@ -52,7 +52,7 @@ class Club:
     @property
     def real_dice(self) -> bool:
         session = self.screen.session
-        return bool(session.game.battle.dice.real) and STANDING not in session.standing
+        return bool(session.game.battle.dice.real) and STANDING not in session.handing_over.standing
 
     def toggle_real_dice(self) -> None:
         session = self.screen.session
@@ -61,8 +61,8 @@ class Club:
             try:
                 session.rule(UseRealDice(()))
             except Refused:  # In the middle of a throw, which the program then finishes.
-                session.standing[STANDING] = "decline"
-        elif not session.standing.pop(STANDING, None):
+                session.handing_over.standing[STANDING] = "decline"
+        elif not session.handing_over.standing.pop(STANDING, None):
             session.rule(UseRealDice(sides))
 
     def update(self, seconds: float) -> None:

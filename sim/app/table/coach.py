@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sim.app.keyboard import Key, key_name
 from sim.app.table.session import Session
 from sim.app.ui import Column
-from sim.engine.offers import Move, Offer, Option, Place
+from sim.engine.offers import Offer, Option, Place
+from sim.engine.table.moving import Move
 from sim.players.computer import HUMAN
 from sim.render import theme
 
@@ -82,13 +83,15 @@ class Coach:
 
     def update(self) -> None:
         """A lesson stays until it is dismissed, or the phase that it belongs to is over."""
-        session, clock = self.session, self.session.playback.shown.clock
+        session = self.session
+        clock = self.session.playback.shown.clock
         asked = session.decision
         # Looking builds every model's offers, so it is done once for each kind of question.
         now = clock, asked and asked.key, session.watching_terrain, self.lesson
         if now == self._looked or session.study or HUMAN not in session.players:
             return
-        self._looked, phase = now, (clock.turn, clock.phase)
+        self._looked = now
+        phase = (clock.turn, clock.phase)
         if self.lesson and phase != self._began:
             self.learnt()
         if not self.lesson:
@@ -103,7 +106,8 @@ class Coach:
         self.lesson = None
 
     def dismiss(self) -> None:
-        self.session.preferences.learnt, self.lesson = [lesson.id for lesson in LESSONS], None
+        self.session.preferences.learnt = [lesson.id for lesson in LESSONS]
+        self.lesson = None
         self.session.preferences.store()
 
     def draw(self, column: Column) -> None:

@@ -2,24 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
 from sim.app.keyboard import Key, key_name, meaning
-from sim.app.screen import Dialog
+from sim.app.screen import Dialog, Host
 from sim.app.table.scores import draw_scores
 from sim.app.ui import Action, Column
 from sim.engine.battle import Battle
+from sim.engine.game import Game
 from sim.engine.queries.display import Debrief, Standing
-from sim.engine.queries.sources import final_scores
 from sim.engine.rule import Scenario
+from sim.engine.scoring import final_scores
 from sim.engine.words import count
 from sim.render import theme
-
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
-    from sim.app.window import Window
 
 HANDLING = (
     ("Drag a model", "Move it. Drop it on an enemy to charge or attack"),
@@ -58,11 +54,11 @@ def _pair(column: Column, name: str, words: str, share: float = 0.3) -> None:
 class Help(Dialog):
     width = 1180
 
-    def __init__(
-        self, window: "Window", scenario: Scenario, keys: Sequence[tuple[str, str]]
-    ) -> None:
+    def __init__(self, window: Host, scenario: Scenario, keys: Sequence[tuple[str, str]]) -> None:
         super().__init__(window)
-        self.title, self._scenario, self._keys = scenario.name, scenario, keys
+        self.title = scenario.name
+        self._scenario = scenario
+        self._keys = keys
 
     def handle(self, event: pygame.Event) -> None:
         if meaning(event) == Key.HELP:
@@ -86,13 +82,15 @@ class Help(Dialog):
 class Outcome(Dialog):
     width = 1000
 
-    def __init__(self, screen: "TableScreen") -> None:
-        super().__init__(screen.window)
-        self._screen, self._battle = screen, screen.session.game.battle
-        result, scenario = self._battle.result, self._battle.scenario
+    def __init__(self, window: Host, game: Game, play_again: Action) -> None:
+        super().__init__(window)
+        self._battle = game.battle
+        self._play_again = play_again
+        result = self._battle.result
+        scenario = self._battle.scenario
         assert result
         rounds = count(self._battle.clock.round, "round")
-        self._text = f"{result.text} It took {rounds}, with seed {screen.session.game.seed}."
+        self._text = f"{result.text} It took {rounds}, with seed {game.seed}."
         self.title = (
             "A draw" if result.winner is None else f"Victory: {scenario.side_name(result.winner)}"
         )
@@ -102,7 +100,7 @@ class Outcome(Dialog):
     def buttons(self) -> Sequence[tuple[str, Action | None]]:
         return [
             ("Menu", self.window.show_menu),
-            ("Play again", self._screen.play_again),
+            ("Play again", self._play_again),
             ("Look at the table", self.close),
         ]
 

@@ -6,11 +6,11 @@ from typing import Any
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.events import Blow
-from sim.engine.offers import Answer, Move, Offer, Option
+from sim.engine.offers import Answer, Offer, Option
 from sim.engine.parts import Model
 from sim.engine.queries.rulings import Engagements
-from sim.engine.table.climbing import Scramble
 from sim.engine.table.drill import Manoeuvre
+from sim.engine.table.moving import Move
 from sim.engine.words import inches
 from sim.geometry.blocks import Block, swerve
 from sim.geometry.plane import Point, bearing_to, between
@@ -107,22 +107,18 @@ class Convoy(Errand):
 
     def _ways(self, offer: Offer[Any], model: Model) -> list[Answer]:
         """Those that bring it nearer and risk nothing, furthest first."""
+        if not isinstance(offer, Move):
+            return []
         goal = self.goals[model.id]
-        ways = []
-        if isinstance(offer, Scramble):
+        aim = goal
+        if not offer.course.flat:  # No way is sought to a goal that is far out of reach.
             aim = between(model.at, goal, min(1.0, offer.allowance / _far(model.at, goal)))
-            for share in (1, 0.75, 0.5):
-                spot = between(model.at, aim, share)
-                level = offer.ways.level_at(spot) if spot == goal else model.z
-                answer = offer.towards(spot, level, offer.allowance)
-                if offer.preview(answer).verdict == "fine":
-                    ways.append(answer)
-                    break
-        elif isinstance(offer, Move):
-            route = offer.routes.to(goal) or (model.at, goal)
-            for share in (1, 0.85, 0.7, 0.5):
-                path = offer.ground.clip(route, share * offer.allowance - 1e-7)
-                ways.append(Answer(offer.key, model.id, path[1:]))
+        level = offer.ways.level_at(goal) if math.dist(aim, goal) < ARRIVED else model.z
+        furthest = offer.towards(aim, level, math.inf if offer.course.flat else offer.allowance)
+        route = offer.route(furthest)
+        shorter = [offer.course.clip(route, share * offer.allowance) for share in (0.85, 0.7, 0.5)]
+        ways = [furthest, *map(offer.answer, shorter)]
+        ways = [way for way in ways if offer.preview(way).verdict == "fine"]
         nearer = math.dist(model.at, goal) - ARRIVED
         return [way for way in ways if way.path and math.dist(way.path[-1], goal) < nearer]
 

@@ -23,11 +23,13 @@ from sim.render.pen import Pen
 ADVISER = "strong"
 HORIZONS = 0, 1, 2, 4
 """The turns ahead that the forecast steps through. At 0 it is off."""
-RUNS, RUNS_A_JOB = 200, 10
+RUNS = 200
+RUNS_A_JOB = 10
 
 
 def _caption(pen: Pen, title: str, lines: list[str], top: bool) -> None:
-    view, size = pen.camera.view, round(13 * pen.weight)
+    view = pen.camera.view
+    size = round(13 * pen.weight)
     at = view.centerx, view.top + size if top else view.bottom - size
     paint.label(pen.surface, title, at, size, COLOUR, lines, below=top)
 
@@ -51,10 +53,12 @@ class Hint:
         if self.advice and self._about is session.decision:
             self.hand.cancel()
             session.answer(self.advice.answer)
-        self._about, self.advice = session.decision, None
+        self._about = session.decision
+        self.advice = None
 
     def dismiss(self) -> None:
-        self._about, self.advice = None, None
+        self._about = None
+        self.advice = None
 
     def update(self) -> None:
         session = self.hand.session
@@ -66,7 +70,8 @@ class Hint:
             assert offer
             who = f"{self.hand.battle.models[answer.model].name}: " if answer.model else ""
             preview = offer.preview(answer)
-            self.advice, self._shown = advice, (f"{who}{offer.label}", replace(preview, lines=()))
+            self.advice = advice
+            self._shown = (f"{who}{offer.label}", replace(preview, lines=()))
         return None
 
     def draw(self, pen: Pen) -> None:
@@ -74,7 +79,9 @@ class Hint:
             return None
         if not self.advice:
             return _caption(pen, "Hint: thinking", [], top=True)
-        battle, answer, (words, preview) = self.hand.battle, self.advice.answer, self._shown
+        battle = self.hand.battle
+        answer = self.advice.answer
+        words, preview = self._shown
         offer = self._about.offer(answer.offer, answer.model)
         ids = answer.model, offer.target if isinstance(offer, Option) else None
         found = (battle.models.get(id or "") or battle.markers.get(id or "") for id in ids)
@@ -117,18 +124,23 @@ class Forecaster:
         self.turns = HORIZONS[(HORIZONS.index(self.turns) + 1) % len(HORIZONS)]
 
     def update(self) -> None:
-        battle, session = self.hand.battle, self.hand.session
+        battle = self.hand.battle
+        session = self.hand.session
         places = [(model.id, model.at) for model in battle.on_table()]
         table = self.turns, list(battle.terrain.values()), places
         if table != self._table:
             if self._job:
                 self._job.cancel()
-            self._table, self.forecast, self._job, self._outlook = table, None, None, None
+            self._table = table
+            self.forecast = None
+            self._job = None
+            self._outlook = None
         if not self.turns or session.playback.busy:
             return
         self.forecast = forecast = self.forecast or Forecast(battle, self.turns, session.game.seed)
         if self._job and self._job.done():
-            job, self._job = self._job, None
+            job = self._job
+            self._job = None
             if trouble := job.exception():
                 self.turns = 0
                 raise BadInput(f"The forecast failed. {trouble}")
@@ -140,7 +152,8 @@ class Forecaster:
     def draw(self, pen: Pen) -> None:
         if not self.turns or self.hand.session.playback.busy:
             return None
-        forecast, piece = self.forecast, self.hand.selected
+        forecast = self.forecast
+        piece = self.hand.selected
         if not forecast or not forecast.runs:
             return _caption(pen, f"Forecast: {count(self.turns, 'turn')} ahead", ["Working"], False)
         chosen = piece if isinstance(piece, Terrain | Model) and forecast.ends(piece) else None

@@ -9,8 +9,9 @@ import shapely
 
 from sim.app.keyboard import Key, is_command, meaning
 from sim.app.table.drags.aiming import AimDrag, way_on
-from sim.app.table.drags.drag import Drag, Movable, drag_for
+from sim.app.table.drags.drag import Drag, drag_for
 from sim.app.table.drags.freely import FreeDrag
+from sim.app.table.drags.holder import Movable
 from sim.app.table.drags.together import GroupDrag, can_follow
 from sim.app.table.picking import concerned, piece_at, token_at, unit_of
 from sim.app.table.session import Session
@@ -20,10 +21,11 @@ from sim.app.what_if import Questioner
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
-from sim.engine.offers import Answer, Move, Offer, Option, Place, Preview
+from sim.engine.offers import Answer, Offer, Option, Place, Preview
 from sim.engine.parts import Model
 from sim.engine.queries.display import Zone
 from sim.engine.queries.rulings import WhyNoTarget
+from sim.engine.table.moving import Move
 from sim.engine.words import capital
 from sim.geometry.plane import Point
 
@@ -108,7 +110,8 @@ class Hand:
         return self.selected if isinstance(self.selected, Model) else None
 
     def select(self, *pieces: Movable) -> None:
-        self.chosen, self.armed = [(type(piece), piece.id) for piece in pieces], None
+        self.chosen = [(type(piece), piece.id) for piece in pieces]
+        self.armed = None
         self.aiming = ""
 
     def aim_with(self, action: str) -> None:
@@ -123,7 +126,8 @@ class Hand:
 
     def acting(self, id: str) -> str | None:
         """The model through which this one, or its unit, can act now."""
-        decision, models = self.session.decision, self.battle.models
+        decision = self.session.decision
+        models = self.battle.models
         if not decision or id not in models:
             return None
         if id in decision.models:
@@ -176,7 +180,8 @@ class Hand:
 
     def why_not_attack(self, point: Point, model: str | None) -> str:
         """Why the enemy at a point, if one is there, is no target."""
-        decision, enemy = self.session.decision, token_at(self.battle, point, 0)
+        decision = self.session.decision
+        enemy = token_at(self.battle, point, 0)
         if not decision or not model or not isinstance(enemy, Model) or enemy.side == decision.side:
             return ""
         battle = self.session.game.battle
@@ -244,7 +249,9 @@ class Hand:
         if asked != self._asked:
             if self.drag:  # A key, such as undo, has changed the question in mid-drag.
                 self.cancel()
-            self._asked, self.drag, self.armed = asked, None, None
+            self._asked = asked
+            self.drag = None
+            self.armed = None
             self.aiming = ""
             self._pick_for_player()
         decision = None if self.free else self.session.decision
@@ -279,7 +286,8 @@ class Hand:
 
     def _aim(self) -> None:
         assert self.drag
-        self.drag.pointer, self._stale = self.pointer, False
+        self.drag.pointer = self.pointer
+        self._stale = False
         self.drag.aim()
 
     # The mouse and the keys
@@ -300,7 +308,8 @@ class Hand:
 
     def move(self, point: Point, on_table: bool = True) -> None:
         self._steered = on_table
-        self.pointer, self._stale = point, True
+        self.pointer = point
+        self._stale = True
         if self.questioning:
             self.questioner.point(point)
         if (
@@ -319,7 +328,8 @@ class Hand:
 
     def release(self, adding: bool) -> None:
         self.questioner.release()
-        pressed, self.pressed = self.pressed, None
+        pressed = self.pressed
+        self.pressed = None
         if pressed is None:
             return
         if self.boxing:
@@ -353,10 +363,13 @@ class Hand:
     def add_waypoint(self) -> None:
         if self.drag:
             self._aim()
-            self._stale, self._steered = self.drag.click(), True
+            self._stale = self.drag.click()
+            self._steered = True
 
     def cancel(self) -> None:
-        self.drag, self.pressed, self.boxing = None, None, False
+        self.drag = None
+        self.pressed = None
+        self.boxing = False
 
     def _drop(self) -> None:
         drag = self.drag
@@ -369,7 +382,8 @@ class Hand:
             raise
 
     def _pick_up(self, grab: Point) -> Drag | None:
-        piece, decision = piece_at(self.battle, grab, self.slack), self.session.decision
+        piece = piece_at(self.battle, grab, self.slack)
+        decision = self.session.decision
         if self.free:
             return self._pick_up_freely(piece, grab) if piece else None
         if decision and self.actor:
@@ -423,7 +437,8 @@ class Hand:
         return "It is not your decision yet. Space hurries the game along"
 
     def _click(self, adding: bool) -> None:
-        piece, actor = piece_at(self.battle, self.pointer, self.slack), self.actor
+        piece = piece_at(self.battle, self.pointer, self.slack)
+        actor = self.actor
         own = isinstance(piece, Model) and self.acting(piece.id)
         selects = own and (adding or not (self.armed or self.aiming))
         for owner in () if selects else dict.fromkeys((actor, None)):
@@ -446,7 +461,8 @@ class Hand:
 
     def _start_route(self) -> bool:
         """A click on ground within the selected model's reach is its first waypoint."""
-        decision, model = self.session.decision, self.model
+        decision = self.session.decision
+        model = self.model
         if self.free or not decision or not model or not self.actor or len(self.chosen) > 1:
             return False
         moves = [o for o in self.draggable(decision, self.actor) if isinstance(o, Move)]

@@ -29,7 +29,8 @@ class Happening:
 
     def stamp(self) -> object:
         """What, besides a new event, changes the card: tumbling dice, and the gold edge."""
-        event, time = self.session.playback.latest(), self.session.playback.time
+        event = self.session.playback.latest()
+        time = self.session.playback.time
         tumble = int(time * 40) if event and event.dice and time < TUMBLE else None
         return tumble, event and self._is_acting(event)
 
@@ -50,7 +51,8 @@ class Happening:
         )
 
     def _draw_event(self, event: Event, column: Column) -> None:
-        headline, battle = event.headline, self.session.playback.shown
+        headline = event.headline
+        battle = self.session.playback.shown
         if headline:
             column.text(
                 headline.rule, 12, theme.GOLD if self._is_acting(event) else theme.MUTED, True
@@ -82,10 +84,13 @@ class Happening:
             column.text(f"Why: {why}", 12, theme.MUTED)
 
     def _draw_dice(self, column: Column, event: Event) -> None:
-        ui, time = column.ui, self.session.playback.time
+        ui = column.ui
+        time = self.session.playback.time
         number = sum(len(roll.values) for roll in event.dice)
-        size, x = ui.px(44 if number <= 4 else 30 if number <= 12 else 18), column.x
-        pitch, row = size + max(2, size // 9), size + ui.px(24)
+        size = ui.px(44 if number <= 4 else 30 if number <= 12 else 18)
+        x = column.x
+        pitch = size + max(2, size // 9)
+        row = size + ui.px(24)
         column.y += row if event.dice else 0
         for roll in event.dice[:MOST_ROLLS]:
             caption = roll_label(self.session.playback.shown.scenario, event.dice, roll)
@@ -93,18 +98,19 @@ class Happening:
                 column.w, max(len(roll.values) * pitch, min(ui.width(caption, 11.5), ui.px(150)))
             )
             if x + width > column.x + column.w and x > column.x:
-                x, column.y = column.x, column.y + row
+                x = column.x
+                column.y = column.y + row
             step = min(pitch, (width - size) / max(1, len(roll.values) - 1))
             left = x + max(0, (width - len(roll.values) * pitch) // 2)
             for n, value in enumerate(roll.values if column.inked else ()):
                 dull = n in roll.ignored or (roll.need is not None and value < roll.need)
                 if time < TUMBLE:
-                    value, dull = (
+                    value = (
                         int(chance(n, x, int(time * 40)) * min(roll.sides, 12))
                         * (30 if roll.face == "scatter" else 1)
-                        + 1,
-                        False,
+                        + 1
                     )
+                    dull = False
                 ui.surface.blit(
                     die(roll.face, roll.sides, round(value), size, dull),
                     (left + n * step, column.y - row + ui.px(6)),

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sim.app.keyboard import ARROWS, REMOVING, TURNS, Key, key_name
+from sim.app.table.controls import Controls
 from sim.app.table.referee import remove_selection, turn_selection
 from sim.app.table.tools import Ruler, SightTool
 from sim.app.ui import Action
-
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
 
 
 @dataclass(frozen=True)
@@ -24,8 +21,9 @@ class Binding:
     does: str = ""
 
 
-def bindings(screen: "TableScreen") -> Iterator[Binding]:
-    session, hand = screen.session, screen.hand
+def bindings(screen: Controls) -> Iterator[Binding]:
+    session = screen.session
+    hand = screen.hand
 
     def toggle(name: str) -> Action:
         return lambda: setattr(screen, name, not getattr(screen, name))

@@ -24,7 +24,8 @@ OPEN = 2
 """This many of the latest turns start unfolded."""
 FRESH = 4
 """This many of the latest lines are bright."""
-HEADING, USUAL_LINE = 26, 36
+HEADING = 26
+USUAL_LINE = 36
 """Heights in points. What lies below the panel is only counted, for the scroll bar."""
 
 
@@ -34,7 +35,8 @@ class Log:
         self.tab = LOG
         self.card_height = 0
         """From the top of the panel to the foot of the card."""
-        self.happening, self._tally = Happening(session), Tally()
+        self.happening = Happening(session)
+        self._tally = Tally()
         self._chronicle = Chronicle(session.game.battle.scenario)
         self._unfolded: dict[int, bool] = {}
         """The turns that the person has opened or shut, by where each starts."""
@@ -84,7 +86,9 @@ class Log:
         over = ui.hit(Hit(row, f"log turn {chapter.title}", fold, rapid=True))
         ui.box(row, theme.HOVER if over else theme.CARD, 5)
         corners = ((-1, -0.6), (1, -0.6), (0, 1)) if unfolded else ((-0.6, -1), (-0.6, 1), (1, 0))
-        x, y, size = row.x + ui.px(10), row.centery, ui.px(4)
+        x = row.x + ui.px(10)
+        y = row.centery
+        size = ui.px(4)
         arrow = [(x + size * dx, y + size * dy) for dx, dy in corners]
         paint.polygon(ui.surface, arrow, theme.MUTED)
         room = Rect(row.x + ui.px(20), row.y, row.w - ui.px(27), row.h)
@@ -97,12 +101,14 @@ class Log:
     def _draw_lines(
         self, column: Column, chapter: Chapter, lines: Sequence[int], fresh: int
     ) -> None:
-        ui, battle = column.ui, self.session.playback.shown
+        ui = column.ui
+        battle = self.session.playback.shown
         for age, index in enumerate(reversed(lines)):
             if column.y > ui.surface.get_clip().bottom:
                 column.y += (len(lines) - age) * ui.px(USUAL_LINE)
                 return
-            event, key = battle.events[index], index in chapter.keys
+            event = battle.events[index]
+            key = index in chapter.keys
             why = self.session.reason_for(event)
             words = event.text.removesuffix(".") + (f" ({why})" if why else "")
             because = " ".join(event.because)
@@ -153,7 +159,8 @@ def _line(
     dice = lettering(rolls if width_of(rolls, small) < width / 5 else "", small, theme.MUTED)
     lines = wrap(text, points, max(1, width - indent - dice.width - 2 * pad), key)
     reasons = wrap(because, small, max(1, width - indent - pad)) if because else []
-    pitch, small_pitch = line_height(points), line_height(small)
+    pitch = line_height(points)
+    small_pitch = line_height(small)
     sprite = Surface((max(1, width), len(lines) * pitch + len(reasons) * small_pitch + 2 * pad))
     sprite.fill(theme.PANEL)
     if key:

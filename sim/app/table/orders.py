@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pygame import Rect
 
 from sim.app.cards import Face, draw_card, face_of
-from sim.app.table.drags.drag import Movable
+from sim.app.table.controls import Controls
+from sim.app.table.drags.holder import Movable
 from sim.app.table.question import answers, draw_offer, draw_question
 from sim.app.table.referee import draw_referee
 from sim.app.table.targets import Targets, gathered
@@ -22,9 +23,6 @@ from sim.engine.queries.spending import Held, Spend, Tray
 from sim.players.computer import HUMAN
 from sim.render import theme
 
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
-
 STANDING_ROWS = 2, 3
 """The fewest and the most rows that a side's standing is given. The rest show on pointing."""
 LEAST_FOR_OFFERS = 150
@@ -37,7 +35,7 @@ class Orders:
     The sides' cards keep one height through a game, so the selected card never moves.
     """
 
-    def __init__(self, screen: "TableScreen") -> None:
+    def __init__(self, screen: Controls) -> None:
         self.screen = screen
         self.tray = DiceTray(screen.hand)
         self.card_rect = Rect(0, 0, 0, 0)
@@ -108,8 +106,11 @@ class Orders:
                 self._draw_offers(column, decision)
 
     def _refresh(self) -> None:
-        session, hand = self.screen.session, self.screen.hand
-        battle, piece, decision = hand.battle, self.subject, session.decision
+        session = self.screen.session
+        hand = self.screen.hand
+        battle = hand.battle
+        piece = self.subject
+        decision = session.decision
         if self._odds[0] is not decision:
             odds = battle.gather(Consequences(decision)) if decision else []
             self._odds = decision, dict(odds)
@@ -127,7 +128,8 @@ class Orders:
         self.face = face_of(battle, piece) if piece else None
 
     def _draw_side(self, side: int, lines: Sequence[str], column: Column) -> None:
-        ui, session = column.ui, self.screen.session
+        ui = column.ui
+        session = self.screen.session
         scenario = self.screen.hand.battle.scenario
         fewest, most = STANDING_ROWS
         self._rows = self._rows or min(most, max(fewest, *map(len, self._standing)))
@@ -142,7 +144,7 @@ class Orders:
         if not column.inked:
             return
         who = "you" if session.players.count(HUMAN) == 1 else "human"
-        if session.players[side] != HUMAN or side in session.standing_in:
+        if session.players[side] != HUMAN or side in session.handing_over.sides:
             who = "computer"
         shown = list(lines[: len(rows)])
         if len(shown) < len(lines):  # Pointing at the card shows the rest.
@@ -155,8 +157,10 @@ class Orders:
             ui.line(line, row, 12, theme.MUTED)
 
     def _draw_offers(self, column: Column, decision: Decision[Any]) -> None:
-        hand, session = self.screen.hand, self.screen.session
-        battle, model = hand.battle, hand.actor
+        hand = self.screen.hand
+        session = self.screen.session
+        battle = hand.battle
+        model = hand.actor
         if not model and hand.model and hand.model.side == decision.side:
             model = hand.model.id
         own = decision.shown(model) if model else ()
@@ -179,13 +183,12 @@ class Orders:
             column.heading("Waiting")
         for reserve in waiting:
             column.choice(reserve.name, "", partial(hand.select, reserve), reserve == hand.model)
-        if session.standing:
+        standing = session.handing_over.standing
+        if standing:
             column.heading("Standing choices")
-        for question, choice in list(session.standing.items()):
+        for question, choice in list(standing.items()):
             how = "never" if choice == "decline" else "computer"
-            column.choice(
-                f"{question}: {how}", "ask again", partial(session.standing.pop, question, None)
-            )
+            column.choice(f"{question}: {how}", "ask again", partial(standing.pop, question, None))
 
 
 def _is_brief(row: Offer[Any] | Targets, column: Column) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 import shapely
 
-from sim.app.table.drags.drag import Movable, drag_for, draw_preview
+from sim.app.table.drags.drag import drag_for, draw_preview
+from sim.app.table.drags.holder import Movable
 from sim.app.table.hand import Hand
 from sim.app.table.picking import piece_at, unit_of
 from sim.app.table.stacks import set_aside
@@ -25,11 +26,14 @@ from sim.render.motion import eased, part_way
 from sim.render.pen import Pen
 from sim.render.scene import Scene
 
+Pointed = tuple[Option[object], str | None]
+"""An option, and the model that would answer it."""
+
 
 class Overlays:
     def __init__(self, hand: Hand) -> None:
         self.hand = hand
-        self.pointed: tuple[Option[object], str | None] | None = None
+        self.pointed: Pointed | None = None
         """The option whose button the pointer is on."""
         self.targets: Targets | None = None
         """The action whose button it is on."""
@@ -37,6 +41,7 @@ class Overlays:
         """That of the weapon, keyword or button that it is on."""
         self._counted: tuple[object, list[HeadCount]] = None, []
         self._hover: tuple[object, tuple[Preview, Point] | None] = (None, None)
+        self._found: tuple[object, Movable | None, Pointed | None] = None, None, None
         self._onward: tuple[Answer | None, Preview] = None, Preview()
         self._hulls: dict[str, tuple[object, Footprint]] = {}
 
@@ -67,7 +72,8 @@ class Overlays:
                 scene.faded[ghost.id] = 0.45
 
     def under(self, pen: Pen) -> None:
-        hand, decision = self.hand, self.hand.session.decision
+        hand = self.hand
+        decision = self.hand.session.decision
         if hand.drag:
             hand.drag.under(pen)
         for reach in self._ranges():
@@ -120,8 +126,9 @@ class Overlays:
     def _draw_tags(self, pen: Pen) -> None:
         """Each range's name, and the chance at each target of the action that is picked."""
         hand = self.hand
-        table = shapely.box(0, 0, *hand.battle.scenario.table).buffer(-1, 1)
+        width, depth = hand.battle.scenario.table
         for reach in self._ranges():
+            table = shapely.box(1, 1, width - 1, depth - 1)
             rim = shapely.get_coordinates(reach.region.boundary & table).tolist()
             if rim:
                 x, y = min(rim, key=lambda point: abs(point[0] - reach.base.at[0]))
@@ -133,7 +140,8 @@ class Overlays:
 
     def _draw_next_part(self, pen: Pen) -> None:
         """Where going on would lead."""
-        answer, decision = self.hand.session.next_part, self.hand.session.decision
+        answer = self.hand.session.next_part
+        decision = self.hand.session.decision
         if answer and decision and (offer := decision.offer(answer.offer, answer.model)):
             if self._onward[0] is not answer:
                 self._onward = answer, offer.preview(answer)
@@ -147,7 +155,7 @@ class Overlays:
         hand = self.hand
         for id, shown in set_aside(hand.battle).items() if not hand.session.playback.busy else ():
             pen.line((shown.at, hand.battle.models[id].at), theme.CHALK, 1.2, dashed=True)
-        draw_head_counts(pen, self.head_counts())
+        draw_head_counts(pen, hand.battle, self.head_counts())
         self._draw_tags(pen)
         if not hand.drag:
             self._draw_next_part(pen)
@@ -157,7 +165,8 @@ class Overlays:
         if hand.questioning:
             hand.questioner.draw(pen)
         if hand.boxing and hand.pressed:
-            (ax, ay), (bx, by) = hand.pressed, hand.pointer
+            ax, ay = hand.pressed
+            bx, by = hand.pointer
             pen.outline(Outline(((ax, ay), (bx, ay), (bx, by), (ax, by))), theme.CHALK, 1, 0.1)
         if hand.spring:
             refused, left = hand.spring
@@ -172,7 +181,8 @@ class Overlays:
             draw_preview(pen, *hover)
 
     def _find(self, id: str | None) -> Movable | None:
-        battle, id = self.hand.battle, id or ""
+        battle = self.hand.battle
+        id = id or ""
         model = battle.models.get(id)
         return (
             model if model and model.on_table else battle.markers.get(id) or battle.terrain.get(id)
@@ -191,11 +201,8 @@ class Overlays:
 
     def _hovered(self) -> tuple[Preview, Point] | None:
         hand = self.hand
-        piece = piece_at(hand.battle, hand.pointer, hand.slack)
-        pointed = self.pointed
-        for owner in () if pointed else dict.fromkeys((hand.actor, None)):
-            if option := hand.option_at(hand.pointer, owner):
-                pointed = pointed or (option, owner)
+        piece, aimed = self._under_pointer()
+        pointed = self.pointed or aimed
         key = (
             piece,
             hand.model,
@@ -206,6 +213,19 @@ class Overlays:
         if self._hover[0] != key:
             self._hover = key, self._explain(*pointed) if pointed else self._describe(piece)
         return self._hover[1]
+
+    def _under_pointer(self) -> tuple[Movable | None, Pointed | None]:
+        """The piece that is there, and the option that a click there would take."""
+        hand = self.hand
+        asked = hand.session.decision, hand.free, hand.actor, hand.aiming, hand.armed
+        stamp = hand.stamp, hand.pointer, hand.slack, asked
+        if self._found[0] != stamp:
+            pointed = None
+            for owner in dict.fromkeys((hand.actor, None)):
+                if not pointed and (option := hand.option_at(hand.pointer, owner)):
+                    pointed = option, owner
+            self._found = stamp, piece_at(hand.battle, hand.pointer, hand.slack), pointed
+        return self._found[1:]
 
     def _explain(self, option: Option[object], owner: str | None) -> tuple[Preview, Point] | None:
         preview = option.preview(Answer(option.key, owner))
@@ -225,7 +245,8 @@ class Overlays:
         """A name; and from a selected enemy, the range and whether it can be seen."""
         if piece is None or isinstance(piece, Terrain):
             return None
-        battle, viewer = self.hand.battle, self.hand.model
+        battle = self.hand.battle
+        viewer = self.hand.model
         preview = Preview(piece.name)
         if viewer and viewer.on_table and isinstance(piece, Model) and piece.side != viewer.side:
             system = battle.scenario.system

@@ -33,7 +33,8 @@ class Playback:
             shown.revert()
         for event in events[self.cursor : cursor]:
             shown.apply(event)
-        self.animation, self.time = None, 1.0
+        self.animation = None
+        self.time = 1.0
 
     def upcoming(self, events: Sequence[Event]) -> Event | None:
         """The next event worth watching."""
@@ -47,7 +48,8 @@ class Playback:
             event = events[self.cursor]
             self.shown.apply(event)
             if not event.quiet:
-                self.animation, self.time = Animation(event), 0.0
+                self.animation = Animation(event)
+                self.time = 0.0
                 return
 
     def advance(self, seconds: float) -> None:

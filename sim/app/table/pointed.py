@@ -35,15 +35,20 @@ class PointedCard:
     def update(self, ui: Ui, on_table: bool, seconds: float) -> None:
         hand = self.hand
         if hand.session.playback.busy or hand.session.study:
-            self.model, self.lingering = None, 0.0
+            self.model = None
+            self.lingering = 0.0
         elif pointed := self._pointed(ui, on_table):
-            self.model, self.lingering = pointed, LINGER
+            self.model = pointed
+            self.lingering = LINGER
         elif self.model and self._rect.collidepoint(ui.pointer):
             self.lingering = LINGER
         elif self.lingering > seconds:
             self.lingering -= seconds
         else:
-            self.model, self.lingering = self._opponent(), 0.0
+            self.model = self._opponent()
+            self.lingering = 0.0
+        if self.model and hand.model and self.model.id == hand.model.id:
+            self.model = None  # It has just been selected, and so has its own card.
         if self.model:
             self.model = hand.battle.models.get(self.model.id)
 
@@ -80,7 +85,8 @@ class PointedCard:
 
     def _refresh(self, model: Model) -> Face:
         hand = self.hand
-        battle, own = hand.battle, hand.model
+        battle = hand.battle
+        own = hand.model
         stamp = model.id, own and own.id, hand.stamp
         if self._face and stamp == self._stamp:
             return self._face
@@ -92,7 +98,8 @@ class PointedCard:
             where = f"{inches(system.distance(battle, own, model))} away, {seen}"
             face = replace(face, card=replace(face.card, subtitle=where), notes=())
             self.exchanges = battle.gather(Exchanges(own, model))
-        self._face, self._stamp = face, stamp
+        self._face = face
+        self._stamp = stamp
         return face
 
     def draw(self, ui: Ui, panel: Rect, happening: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -10,6 +9,7 @@ from sim.app.displays import displays, window_filling
 from sim.app.keyboard import Key, key_name
 from sim.app.pointing import Pointing
 from sim.app.screen import Dialog
+from sim.app.table.controls import Controls
 from sim.app.table.hand import Hand
 from sim.app.table.tools import Tool
 from sim.app.ui import Action, Column
@@ -21,9 +21,6 @@ from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.stage import Stage, divide
 from sim.render.table import Layer
-
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
 
 
 class Pointer(Tool):
@@ -45,12 +42,15 @@ class Pointer(Tool):
 
 
 class Projector:
-    def __init__(self, screen: "TableScreen") -> None:
-        self.screen, self.stage = screen, Stage(projector=True, gradual=True)
-        self.here = False
-        """The window itself shows the projector view."""
+    def __init__(self, screen: Controls) -> None:
+        self.screen = screen
+        self.stage = Stage(projector=True, gradual=True)
         self.second: pygame.Window | None = None
         self._camera = screen.camera
+
+    @property
+    def here(self) -> bool:
+        return self.screen.projected
 
     @property
     def unfinished(self) -> bool:
@@ -66,7 +66,7 @@ class Projector:
 
     def open(self, display: int | None) -> None:
         if display is None:
-            self.here = True
+            self.screen.projected = True
             fills = f"{key_name(Key.FULL_SCREEN)} fills the screen"
             self.screen.say(f"V goes back, A points, {fills}. Orders are at the right.")
             return
@@ -77,7 +77,8 @@ class Projector:
     def close(self) -> None:
         if self.second:
             self.second.destroy()
-        self.here, self.second = False, None
+        self.screen.projected = False
+        self.second = None
 
     def takes(self, event: pygame.Event) -> bool:
         """On the other display, the mouse only points. Keys work in either window."""
@@ -97,7 +98,8 @@ class Projector:
 
     def caption(self) -> Caption:
         session = self.screen.session
-        battle, event = session.playback.shown, session.playback.latest()
+        battle = session.playback.shown
+        event = session.playback.latest()
         if (questioner := self.screen.hand.questioner).asked:
             return Caption("What if?", questioner.title(), questioner.answer(), colour=COLOUR)
         told = caption_of(battle, event) if event else Caption()
@@ -110,7 +112,8 @@ class Projector:
         """The other display follows the window's zoom."""
         if not self.second:
             return
-        surface, theirs = self.second.get_surface(), self.screen.camera
+        surface = self.second.get_surface()
+        theirs = self.screen.camera
         view, words = divide(surface.get_rect(), theirs.table)
         self._camera = Camera.fitting(theirs.table, view).looking_at(theirs.centre, theirs.zoom)
         self.stage.draw_table(surface, self._camera, scene, under, over)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from sim.app.table.controls import Controls
+from sim.app.table.drags.drag import drag_for
 from sim.app.table.targets import Targets, gathered
 from sim.app.table.tray import DiceTray
 from sim.app.ui import Action, Column, Style
@@ -13,9 +15,6 @@ from sim.engine.offers import Offer, Option
 from sim.engine.words import count
 from sim.render import theme
 from sim.render.captions import side_ink
-
-if TYPE_CHECKING:
-    from sim.app.table.screen import TableScreen
 
 MOST_ANSWERS = 4
 """More than these are listed above, where they can scroll."""
@@ -44,11 +43,12 @@ def draw_offer(
     held = model is None and row is getattr(hand.drag, "offer", None)
     hover = (row, model) if isinstance(row, Option) else row.range
     note = ". ".join(filter(None, (hint, odds)))
-    column.choice(row.label, note, action, held or hand.armed == row.key, hover, size=13)
+    on = held or hand.armed == row.key
+    column.choice(row.label, note, action, on, hover, size=13, lifts=bool(drag_for(row)))
 
 
 def draw_question(
-    column: Column, screen: "TableScreen", tray: DiceTray, odds: Mapping[str, str]
+    column: Column, screen: Controls, tray: DiceTray, odds: Mapping[str, str]
 ) -> None:
     """`odds` are those of each answer, by its key."""
     session = screen.session
@@ -75,12 +75,12 @@ def draw_question(
         style: Style = "gold" if session.watching_terrain and not decision else "main"
         style = "raised" if session.next_part else style
         _main_button(column, f"{label}  (Space)", screen.go_on, style, action == session.go_on)
-    if session.standing_in and not session.finished:
+    if session.handing_over.sides and not session.finished:
         _small_buttons(column, [("Take over  (Esc)", session.take_over, "")])
     if not decision:
         return
     if decision.standing:
-        settle = partial(session.standing.__setitem__, decision.standing)
+        settle = partial(session.handing_over.standing.__setitem__, decision.standing)
         ways: list[tuple[str, Action, str]] = [
             ("Stop asking", partial(settle, "computer"), "The computer decides, from now on")
         ]

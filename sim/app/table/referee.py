@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from sim.app.table.drags.drag import Movable
 from sim.app.table.drags.freely import FreeDrag
+from sim.app.table.drags.holder import Movable
 from sim.app.table.hand import Hand
 from sim.app.table.picking import unit_of
 from sim.app.ui import Action, Column
@@ -21,7 +21,8 @@ from sim.geometry.plane import along
 
 
 def draw_referee(column: Column, hand: Hand) -> None:
-    battle, piece = hand.battle, hand.selected
+    battle = hand.battle
+    piece = hand.selected
     if hand.questioner.question or not isinstance(piece, Model | Marker):
         hand.questioner.draw_card(column)
     if piece:

@@ -18,7 +18,8 @@ def draw_scores(column: Column, scenario: Scenario, scores: Scores, size: float 
 
     def row(name: str, bold: bool = False, shaded: bool = False) -> tuple[Rect, Rect]:
         """Write a row's name, which may wrap, and give the two cells beside it."""
-        pad, top = ui.px(4), column.y
+        pad = ui.px(4)
+        top = column.y
         measure = Column(ui, column.x + pad, top + pad // 2, column.w - 2 * width - pad, False)
         measure.text(name, size, bold=bold)
         column.y = measure.y + pad // 2

@@ -1,6 +1,5 @@
 """A game being played in the window: who acts next, how fast it is shown, and going back."""
 
-import math
 import secrets
 import time
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from typing import Any
 from sim.app.preferences import Preferences
 from sim.app.table.autosave import Autosave
 from sim.app.table.errands import Errand
+from sim.app.table.handing_over import STAND_IN, HandingOver
 from sim.app.table.looking_ahead import with_moves
 from sim.app.table.passing import passing_remark
 from sim.app.table.playback import Playback
@@ -24,8 +24,6 @@ from sim.engine.study import is_study
 from sim.players.computer import HUMAN, SEARCHERS, computer_names, give
 from sim.render.animation import Animation
 
-STAND_IN = "quick"
-"""Who takes a decision that a person hands over."""
 THINKING_TIME = 0.003
 """Seconds of a frame after which no further step is begun."""
 PAUSE = 0.7
@@ -36,7 +34,8 @@ BRISK_PHASE = 5.0
 
 class Session:
     def __init__(self, game: Game, players: Sequence[str], preferences: Preferences) -> None:
-        self.game, self.preferences = game, preferences
+        self.game = game
+        self.preferences = preferences
         self.players = [
             name if name in (HUMAN, *computer_names()) else STAND_IN for name in players
         ]
@@ -46,10 +45,7 @@ class Session:
         self.reviewing = False
         """The timeline has been dragged back. The game itself waits where it was."""
         self.refereeing = False
-        self.standing: dict[str, str] = {}
-        """For each recurring question that a person has settled: `computer` or `decline`."""
-        self.stand_ins: dict[int, float] = {}
-        """For each side that a person has left to the computer, the last turn that it plays."""
+        self.handing_over = HandingOver(game, self.players)
         self.errand: Errand | None = None
         self._next_part: tuple[object, object, Answer | None] = None, None, None
         self._target = ""
@@ -59,7 +55,6 @@ class Session:
         self.autosave = Autosave()
         self.thinker = Thinker()
         self._saved_turn = game.battle.clock.turn
-        self._handed: tuple[int, str] | None = None
         self._asked: tuple[object, Decision[Any] | None] = None, None
         self._let_through = False
         self._hurrying = False
@@ -119,16 +114,11 @@ class Session:
         return self.watching_terrain or Animation(upcoming).moves_terrain
 
     @property
-    def standing_in(self) -> list[int]:
-        """The people's sides that the computer is playing now."""
-        return [
-            side for side, last in self.stand_ins.items() if self.game.battle.clock.turn <= last
-        ]
-
-    @property
     def next_part(self) -> Answer | None:
         """How the person's last order would go on at this decision."""
-        decision, errand, battle = self.decision, self.errand, self.game.battle
+        decision = self.decision
+        errand = self.errand
+        battle = self.game.battle
         if not decision or not errand or self.refereeing:
             return None
         if (errand.side, errand.turn) != (decision.side, battle.clock.turn):
@@ -143,23 +133,13 @@ class Session:
         return event.why if self.reasons or own else ""
 
     def _for_a_person(self) -> bool:
-        asked = self.game.pending
-        if not asked or self.players[asked.side] != HUMAN or asked.side in self.standing_in:
-            return False
-        return not self._is_handed(asked) and asked.standing not in self.standing
-
-    def _is_handed(self, asked: Decision[Any]) -> bool:
-        """In setting up, the computer also finishes a change that takes several answers."""
-        if not self._handed or self._handed[0] != asked.side:
-            return False
-        intent = self.game.intent(asked.side)
-        midway = not self.game.battle.clock.round and bool(intent and intent.then)
-        return self._handed[1] == asked.key or midway
+        return self.handing_over.is_for_a_person(self.game.pending)
 
     # Time
 
     def update(self, seconds: float) -> None:
-        playback, events = self.playback, self.game.battle.events
+        playback = self.playback
+        events = self.game.battle.events
         playback.advance(seconds * self.speed)
         self._think_ahead(seconds)
         if playback.busy:
@@ -187,7 +167,8 @@ class Session:
         elif self.errand and self.next_part and not self.errand.asks_first(self.game.battle):
             self.go_on_with_errand(stop=False)
         elif self.decision:
-            self._let_through, self._hurrying = False, False
+            self._let_through = False
+            self._hurrying = False
             if self.watching_terrain:
                 playback.animation = None
 
@@ -211,29 +192,26 @@ class Session:
 
     def _play_on(self) -> None:
         """Let the rules and the computer act until there is something to show."""
-        game, deadline = self.game, time.perf_counter() + THINKING_TIME
+        game = self.game
+        deadline = time.perf_counter() + THINKING_TIME
         while not game.over and not self._for_a_person():
             if not game.pending:
                 game.step()
             elif not self._let_computer_decide(game.pending):
                 return
             if game.battle.clock.turn != self._saved_turn:
-                self._handed = None
+                self.handing_over.take_back_kind()
                 self.save()
             if self.playback.upcoming(game.battle.events) or time.perf_counter() > deadline:
                 return
 
     def _let_computer_decide(self, asked: Decision[Any]) -> bool:
         """False while it is still thinking."""
-        player = self.players[asked.side]
-        # Where the sides take turns to set up, the enemy's go does not end one's own.
-        setting_up = not self.game.battle.clock.round and player != HUMAN
-        if not self._is_handed(asked) and not asked.standing and not setting_up:
-            self._handed = None
-        if player == HUMAN and self.standing.get(asked.standing) == "decline" and asked.passing:
+        self.handing_over.come_to(asked)
+        if asked.passing and self.handing_over.declines(asked):
             self.game.answer(Answer(asked.passing.key), stop=False)
             return True
-        choice = self.thinker.choice(self.game, STAND_IN if player == HUMAN else player)
+        choice = self.thinker.choice(self.game, self.handing_over.player_for(asked))
         if choice:
             give(self.game, choice, stop=self._undo_stops_here)
             self._undo_stops_here = False
@@ -283,7 +261,8 @@ class Session:
         self._give(answer, stop, carried=False)
 
     def _give(self, answer: Answer, stop: bool, carried: bool) -> None:
-        shown, asked = self.decision, self.game.pending
+        shown = self.decision
+        asked = self.game.pending
         if shown and shown.or_move and asked and asked.passing and not asked.allows(answer):
             shown.accept(answer)  # A move that is refused must not cost the charges.
             self.game.answer(Answer(asked.passing.key), stop=stop)
@@ -291,7 +270,8 @@ class Session:
             stop = False
         self.game.answer(answer, stop=stop, remark=passing_remark(self.game, answer))
         self.answered += 1
-        self._handed, self.paused = None, False
+        self.handing_over.take_back_kind()
+        self.paused = False
         if carried:
             self.game.step()
             self._skip_own_move()
@@ -313,20 +293,21 @@ class Session:
     def hand_over(self) -> None:
         """Let the computer take this decision, and the rest of its kind this phase."""
         if self.decision and (asked := self.game.pending):
-            self._handed, self.paused = (asked.side, asked.key), False
+            self.handing_over.hand_over_kind(asked)
+            self.paused = False
             self._undo_stops_here = True
             self._play_on()
 
     def stand_in(self, whole_game: bool) -> None:
         """Let the computer finish this side's turn, or its game."""
         if decision := self.decision:
-            last = math.inf if whole_game else self.game.battle.clock.turn
-            self.stand_ins[decision.side] = last
-            self.errand, self.paused = None, False
+            self.handing_over.hand_over_side(decision.side, whole_game)
+            self.errand = None
+            self.paused = False
             self._undo_stops_here = True
 
     def take_over(self) -> None:
-        self.stand_ins.clear()
+        self.handing_over.take_back_sides()
         self.errand = None
 
     def back_to_now(self) -> None:
@@ -404,6 +385,10 @@ class Session:
         self.take_over()
         self._target = ""
         self._undo_stops_here = False
-        self.reviewing, self._handed, self._let_through, self._hurrying = False, None, False, False
-        self.paused, self._saved_turn = self._is_watched(), self.game.battle.clock.turn
+        self.handing_over.take_back_kind()
+        self.reviewing = False
+        self._let_through = False
+        self._hurrying = False
+        self.paused = self._is_watched()
+        self._saved_turn = self.game.battle.clock.turn
         self.skip()

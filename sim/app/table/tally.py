@@ -19,7 +19,8 @@ class Tally:
         ui = column.ui
         if self._stamp != (stamp := (len(battle.events), id(battle.events[-1]))):
             rolls = (r for e in battle.events for r in e.dice if (r.face, r.sides) == ("die", 6))
-            self._stamp, self._counts = stamp, Counter((r.side, v) for r in rolls for v in r.values)
+            self._stamp = stamp
+            self._counts = Counter((r.side, v) for r in rolls for v in r.values)
         for side in (*range(len(battle.scenario.forces)), None):
             counts = [self._counts[side, face] for face in range(1, 7)]
             total = sum(counts)
@@ -33,7 +34,8 @@ class Tally:
                 12,
                 theme.MUTED,
             )
-            bars, faces = column.cells(6, 58, 8), column.cells(6, 22, 8)
+            bars = column.cells(6, 58, 8)
+            faces = column.cells(6, 22, 8)
             for face, (n, bar, foot) in enumerate(zip(counts, bars, faces, strict=True), 1):
                 tall = round((bar.h - ui.px(20)) * n / max(1, *counts))
                 ui.box(

@@ -13,7 +13,7 @@ from sim.lab.played import packed, unpacked
 from sim.players.choice import Choice
 from sim.players.computer import computer
 from sim.players.pondering import ponder, pondered
-from sim.players.position import position
+from sim.players.snapshots import position
 
 
 class Thinker:

@@ -36,7 +36,8 @@ class ThreatMap:
     @property
     def side(self) -> int:
         """Who is threatened: whoever has the mouse, or else the selected model's side."""
-        session, model = self.hand.session, self.hand.model
+        session = self.hand.session
+        model = self.hand.model
         sides = session.viewer, model and model.side, self.hand.battle.clock.side
         return next((side for side in sides if isinstance(side, int)), 0)
 
@@ -53,7 +54,9 @@ class ThreatMap:
             return
         battle = self.hand.battle
         if self._stamp != (stamp := (self.hand.stamp, self.side)):
-            self._stamp, self.found, self._whole = stamp, {}, False
+            self._stamp = stamp
+            self.found = {}
+            self._whole = False
             enemies = [unit[0] for unit in battle.units() if unit[0].side != self.side]
             self._to_ask = [*enemies, *battle.terrain.values()]
         elif self._to_ask:

@@ -18,7 +18,8 @@ class Timeline:
         self._chronicle = Chronicle(session.game.battle.scenario)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
-        session, events = self.session, self.session.game.battle.events
+        session = self.session
+        events = self.session.game.battle.events
         chapters = self._chronicle.chapters(events)
 
         def x_of(index: int) -> int:
@@ -33,10 +34,12 @@ class Timeline:
         ui.box(track, theme.RULE, 2)
         ui.box(Rect(track.x, track.y, here - track.x, track.h), theme.MUTED, 2)
 
-        free, word = rect.x, "Turn" if session.study else "Round"
+        free = rect.x
+        word = "Turn" if session.study else "Round"
         starts = {chapter.round: chapter.start for chapter in reversed(chapters) if chapter.round}
         for number, start in reversed(starts.items()):
-            x, label = x_of(start), f"{word} {number}"
+            x = x_of(start)
+            label = f"{word} {number}"
             if free <= x <= rect.right - ui.width(label, 11):
                 ui.surface.fill(theme.FAINT, (x, track.y - ui.px(3), 1, ui.px(3)))
                 room = Rect(x, rect.y + ui.px(4), rect.w, ui.px(16))
@@ -44,7 +47,8 @@ class Timeline:
 
         # A key event that the table has yet to show must not be given away.
         shown = len(events) if session.reviewing else session.playback.cursor
-        free, size = rect.x, ui.px(5)
+        free = rect.x
+        size = ui.px(5)
         for index in (n for chapter in chapters for n in chapter.keys if n < shown):
             if (x := x_of(index + 1)) >= free:
                 free = x + size

@@ -36,7 +36,8 @@ class Ruler(Tool):
     end: Point | None = None
 
     def press(self) -> None:
-        self.start, self.end = self.hand.pointer, None
+        self.start = self.hand.pointer
+        self.end = None
 
     def release(self) -> None:
         self.end = self.end or self.hand.pointer
@@ -44,7 +45,8 @@ class Ruler(Tool):
     def reading(self) -> tuple[float, Footprint, Footprint] | None:
         if not self.start:
             return None
-        battle, ends = self.hand.battle, (self.start, self.end or self.hand.pointer)
+        battle = self.hand.battle
+        ends = (self.start, self.end or self.hand.pointer)
         a, b = (piece_at(battle, end, self.hand.slack) for end in ends)
         if (
             a
@@ -75,7 +77,8 @@ class Ruler(Tool):
             if base.radius:
                 pen.halo(base, theme.CHALK, 1.5, 0)
         pen.line((start, end), theme.CHALK, 2)
-        across, tick = bearing_to(start, end) + 90, 7 * pen.weight / pen.camera.scale
+        across = bearing_to(start, end) + 90
+        tick = 7 * pen.weight / pen.camera.scale
         for spot in (start, end):
             pen.line((along(spot, across, tick), along(spot, across, -tick)), theme.CHALK, 2)
         pen.label(inches(length, 2), between(start, end, 0.5))
@@ -91,13 +94,12 @@ class SightTool(Tool):
             self.hand.select(model)
 
     def over(self, pen: Pen) -> None:
-        battle, viewer = self.hand.battle, self.hand.model
+        battle = self.hand.battle
+        viewer = self.hand.model
         if not viewer or not viewer.on_table:
             return
-        system, pointed = (
-            battle.scenario.system,
-            token_at(battle, self.hand.pointer, self.hand.slack),
-        )
+        system = battle.scenario.system
+        pointed = token_at(battle, self.hand.pointer, self.hand.slack)
         pen.halo(viewer.footprint, theme.CHALK, 2.2, 1.5)
         for unit in battle.units():
             enemy = min(unit, key=viewer.gap)

@@ -43,15 +43,18 @@ class DiceTray:
         self._picked = None if again else (self.hand.session.decision, number, held)
 
     def draw(self, column: Column, side: int, dice: Sequence[Held]) -> None:
-        ui, decision = column.ui, self.hand.session.decision
+        ui = column.ui
+        decision = self.hand.session.decision
         x = column.x + column.w
         row = Rect(x, column.y, 0, 0)
         for number, held in enumerate(dice, 1):
             width = held.size * (ui.px(SIZE) + ui.px(1))
             if x + width > column.x + column.w:
                 column.take(4)
-                row, x = column.take(SIZE), column.x
-            rect, x = Rect(x, row.y, width, row.h), x + width + ui.px(7)
+                row = column.take(SIZE)
+                x = column.x
+            rect = Rect(x, row.y, width, row.h)
+            x = x + width + ui.px(7)
             if not column.inked:
                 continue
             ours = bool(decision and decision.side == side and decision.models and held.size > 1)

@@ -167,3 +167,10 @@ class Sight(NamedTuple):
     cover: bool = False
     blocker: str | None = None
     rule: str = ""
+
+
+@dataclass
+class MissionWords(Query[str]):
+    """A mission's own sentences on one topic."""
+
+    topic: Literal["set-up", "victory"]

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.engine.battle import Step
+from sim.engine.events import Event
 from sim.engine.hooks import Query
 from sim.engine.offers import Offer
 from sim.engine.parts import Model, Terrain
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
+from sim.geometry.plane import Point
 
 
 class Going(NamedTuple):
@@ -39,6 +41,11 @@ class Ruled:
     outline: Outline
     name: str
     rule: str = ""
+    towards: Point | None = None
+    """The point that those who deploy there face, unless it is a strip along their own edge."""
+    from_enemy: float = 0.0
+    apart: float = 0.0
+    """How far they stand from every enemy, and from each other."""
 
 
 @dataclass
@@ -74,6 +81,19 @@ class Engagements(Query[str]):
     model: Model
 
 
+class Garrison(NamedTuple):
+    """`building` is the id of a piece of terrain, and `models` are those inside."""
+
+    building: str
+    side: int
+    models: tuple[str, ...]
+
+
+@dataclass
+class Garrisons(Query[Garrison]):
+    """Every building that a unit occupies."""
+
+
 @dataclass
 class Actions(Query[Offer[Step]]):
     """What a rule lets a model do, beside what its system offers at the same `time`."""
@@ -102,3 +122,35 @@ class WhyNoTarget(Query[str]):
 @dataclass
 class Faults(Query[str]):
     """What is illegal about the table as it stands, beyond what is illegal in every game."""
+
+
+@dataclass
+class Opening(Query[Sequence[Step]]):
+    """The steps between laying the table and the first round, in place of the system's own."""
+
+
+@dataclass
+class Aftermath(Query[Step]):
+    """Steps to run at once, because of the events of the step that has just ended."""
+
+    events: Sequence[Event]
+
+
+class Deed(NamedTuple):
+    """One of a system's own `deeds`. `model` is the id of the one that did it, if one did."""
+
+    id: str
+    side: int
+    model: str = ""
+
+
+@dataclass
+class Deeds(Query[Deed]):
+    """Those that were done in the events of one step."""
+
+    events: Sequence[Event]
+
+
+@dataclass
+class NoRoutTests(Query[bool]):
+    """If any answer is true, losses bring no test that could end the game."""

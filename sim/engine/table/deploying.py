@@ -1,7 +1,10 @@
 """Deploying a force of single models: drawn up in its zone, then rearranged at will."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import dropwhile
 
 from shapely.geometry.base import BaseGeometry
 
@@ -15,14 +18,22 @@ from sim.engine.parts import RESERVE, Model, Terrain
 from sim.engine.queries.rulings import Crowding, DeployZone, Ruled
 from sim.engine.rule import Scenario
 from sim.engine.saved import saved
-from sim.engine.table.legality import objection
+from sim.engine.table.heights import building_at, entered, floor_at, supported, surfaces, works
+from sim.engine.table.legality import objection, solids_for
+from sim.engine.words import inches, listed
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
-from sim.geometry.plane import Point
+from sim.geometry.plane import EPS, Point, Pose, bearing_to
 from sim.geometry.room import centres_inside, nearest_free, without
 
+HELD_BACK = "held-back"
+"""The mark of a model that stays in reserve when its side deploys."""
 FILES = 8
 """How many abreast a force is first drawn up."""
+SURROUNDED = 3.0
+"""A zone with this many inches on every side of the table's middle has no front edge."""
+SPACINGS = 0.3, 0.1, 0.01
+"""The gaps between its bases that are tried, widest first."""
 
 
 def edge_zone(scenario: Scenario, side: int, deep: float) -> Ruled:
@@ -36,7 +47,7 @@ def edge_zone(scenario: Scenario, side: int, deep: float) -> Ruled:
 
 @lru_cache(maxsize=16)
 def _strip(width: float, south: float, north: float) -> Outline:
-    """One outline for every asking, since it keeps what has been measured of it."""
+    """Cached, since an outline keeps what has been measured of it."""
     return Outline.box(0, south, width, north)
 
 
@@ -44,54 +55,127 @@ def zone_of(battle: Battle, side: int) -> Ruled:
     return battle.gather(DeployZone(side))[-1]
 
 
-def obstacles_for(battle: Battle, model: Model) -> list[Terrain | Model]:
-    """Everything that a model may not stand on."""
-    walls = [piece for piece in battle.terrain.values() if piece.traits.impassable]
-    return [*walls, *(other for other in battle.on_table() if other.id != model.id)]
+def stand_offer(
+    battle: Battle,
+    model: Model,
+    centres: Callable[[], BaseGeometry],
+    why_not: Callable[[Model], str | None],
+    key: str = "deploy",
+    label: str = "Deploy",
+) -> Place[Model]:
+    """The offer to put a model down, on any floor, at one of some centres that a rule allows.
+
+    With no floor picked it stands on top of what is there, or else on a building's ground floor.
+    """
+
+    def on_floor(z: float | None) -> Place[Model]:
+        lifted = model.but(z=z or 0.0)
+
+        def room() -> BaseGeometry:
+            region = centres() & floor_at(battle, z) if z else centres()
+            return without(region, lifted.footprint, solids_for(battle, lifted), 1e-4)
+
+        def put(at: Point, facing: float | None) -> Model:
+            placed = lifted.moved(at, facing)
+            if z is not None or building_at(battle, at):
+                return placed
+            tops = (placed.but(z=top) for top in reversed(surfaces(entered(battle), at)))
+            return next((each for each in tops if not objection(battle, each)), placed)
+
+        def refusal(at: Point, facing: float | None) -> str | None:
+            placed = put(at, facing)
+            if not supported(battle, placed):
+                return f"There is no floor {inches(placed.z)} up there"
+            return why_not(placed) or objection(battle, placed)
+
+        return Place(key, label, lifted, room, refusal, put, hint="drag")
+
+    offer = on_floor(None)
+    levels = works(battle).levels
+    if len(levels) > 1:
+        offer.floors = {z: on_floor(z) for z in levels}
+    return offer
 
 
-def solids_for(battle: Battle, model: Model) -> list[Footprint]:
-    return [thing.footprint for thing in obstacles_for(battle, model)]
+def _kept_away_from(battle: Battle, model: Model, zone: Ruled) -> list[tuple[Model, float]]:
+    """The models that a zone keeps one away from, and how far."""
+    found = []
+    for other in battle.on_table():
+        keep = zone.apart if other.side == model.side else zone.from_enemy
+        if keep and other.id != model.id:
+            found.append((other, keep))
+    return found
 
 
-def place_in_zone(battle: Battle, model: Model, zone: Ruled) -> Place[Model]:
+def place_in_zone(
+    battle: Battle, model: Model, zone: Ruled, key: str = "deploy", label: str = "Deploy"
+) -> Place[Model]:
     """The offer to stand a model anywhere wholly inside a zone."""
 
-    def room() -> BaseGeometry:
-        centres = centres_inside(model.footprint, zone.outline, 1e-4)
-        return without(centres, model.footprint, solids_for(battle, model), 1e-4)
-
-    def why_not(at: Point, facing: float | None) -> str | None:
-        placed = model.moved(at, facing)
+    def why_not(placed: Model) -> str | None:
         if not placed.footprint.wholly_in(zone.outline):
             return f"{model.name} must stand wholly on {zone.name}"
-        return objection(battle, placed)
+        for other, keep in _kept_away_from(battle, model, zone):
+            if placed.footprint.gap(other.footprint) < keep - EPS:
+                return f"{model.name} must stand {inches(keep)} from {other.name}"
+        return None
 
-    return Place("deploy", "Deploy", model, room, why_not, model.moved, hint="drag")
+    def centres() -> BaseGeometry:
+        region = centres_inside(model.footprint, zone.outline, 1e-4)
+        for other, keep in _kept_away_from(battle, model, zone):
+            region = without(region, model.footprint, [other.footprint], keep + 1e-4)
+        return region
+
+    return stand_offer(battle, model, centres, why_not, key, label)
+
+
+def waiting(battle: Battle, side: int) -> list[Model]:
+    """Those that have yet to deploy, and are not held back."""
+    return [m for m in battle.force(side) if m.where == RESERVE and not m.has(HELD_BACK)]
+
+
+def front_of(scenario: Scenario, side: int, zone: Ruled) -> Pose:
+    """The middle of the front rank, and the way that it faces."""
+    west, bottom, east, top = zone.outline.bounds
+    if not zone.towards:
+        south = scenario.starts_south(side)
+        return Pose(((west + east) / 2, top if south else bottom), 0 if south else 180)
+    middle = scenario.table[0] / 2, scenario.table[1] / 2
+    if zone.outline.depth(middle) > SURROUNDED:
+        has_a_bearing = math.dist(middle, zone.towards) > SURROUNDED
+        return Pose(middle, round(bearing_to(middle, zone.towards), 6) if has_a_bearing else 0)
+    if zone.outline.holds(zone.towards):
+        back = zone.outline.centroid
+        return Pose(zone.towards, bearing_to(back, zone.towards) if back != zone.towards else 0)
+    front = zone.outline.nearest(zone.towards)
+    return Pose(front, round(bearing_to(front, zone.towards), 6))
 
 
 def draw_up(
-    scenario: Scenario, side: int, models: Sequence[Model], zone: Outline, solids: list[Footprint]
+    scenario: Scenario, side: int, models: Sequence[Model], zone: Ruled, solids: list[Footprint]
 ) -> list[Model] | None:
     """Stand models in rows that face the enemy, or give None if the zone cannot hold them."""
-    south = scenario.starts_south(side)
-    west, bottom, east, top = zone.bounds
-    for gap in (0.3, 0.1, 0.01):
-        pitch = max(model.base.width for model in models) + gap
-        ranks = max(1, int((top - bottom) / pitch))
-        files = max(FILES, -(-len(models) // ranks))  # Wider only if the zone is too shallow.
-        files = max(1, min(files, int((east - west) / pitch)))
+    front = front_of(scenario, side, zone)
+    local = [front.local(corner) for corner in zone.outline.points]
+    wide = max(x for x, _ in local) - min(x for x, _ in local)
+    deep = -min(y for _, y in local)
+    for gap in SPACINGS:
+        pitch = max(model.base.width for model in models) + gap + zone.apart
+        ranks = max(1, int(deep / pitch + EPS))
+        files = max(FILES, math.ceil(len(models) / ranks))  # Wider only if the zone is too shallow.
+        files = max(1, min(files, int(wide / pitch + EPS)))
         placed: list[Model] = []
         for n, model in enumerate(models):
             rank, file = divmod(n, files)
-            x = (west + east) / 2 + (
-                file - (min(files, len(models) - rank * files) - 1) / 2
-            ) * pitch
-            y = top - (rank + 0.5) * pitch if south else bottom + (rank + 0.5) * pitch
-            wanted = model.moved((x, y), 0 if south else 180)
-            taken = [*solids, *(other.footprint for other in placed)]
+            in_this_rank = min(files, len(models) - rank * files)
+            across = (file - (in_this_rank - 1) / 2) * pitch
+            if front.turn == 180:  # The roster runs from west to east on both sides.
+                across = -across
+            at = front.place((across, zone.apart / 2 - (rank + 0.5) * pitch))
+            wanted = model.moved(at, front.turn)
+            taken = [*solids, *(_widened(other.footprint, zone.apart) for other in placed)]
             spot = nearest_free(
-                wanted.footprint, scenario.table, taken, inside=zone, clearance=1e-3
+                wanted.footprint, scenario.table, taken, inside=zone.outline, clearance=1e-3
             )
             if not spot:
                 break
@@ -101,6 +185,10 @@ def draw_up(
     return None
 
 
+def _widened(base: Footprint, keep: float) -> Footprint:
+    return Footprint(base.at, base.radius + keep) if keep else base
+
+
 def check_room(scenario: Scenario) -> None:
     """Refuse a scenario in which a force could not be drawn up in its zone."""
     if scenario.under_way:
@@ -108,7 +196,7 @@ def check_room(scenario: Scenario) -> None:
     battle = Battle(scenario, Dice(0))
     for side, force in enumerate(scenario.forces):
         zone = zone_of(battle, side)
-        if not _has_room(scenario, side, zone.outline, scenario.terrain):
+        if not _has_room(scenario, side, zone, scenario.terrain):
             raise BadInput(
                 f"forces[{side + 1}]: its {len(force.models)} models do not fit on {zone.name}, of "
                 f"{zone.outline.polygon.area:.1f} square inches. Enlarge that, or field fewer."
@@ -118,14 +206,18 @@ def check_room(scenario: Scenario) -> None:
 def crowded_zones(battle: Battle, query: Crowding) -> Iterator[str]:
     scenario = battle.scenario
     for side in (0, 1):
-        zone = zone_of(battle, side).outline
-        if query.piece.shape.overlaps(zone) and not _has_room(scenario, side, zone, query.terrain):
+        zone = zone_of(battle, side)
+        if not query.piece.shape.overlaps(zone.outline):
+            continue
+        if not _has_room(scenario, side, zone, query.terrain):
             yield f"{scenario.side_name(side)} would have no room to deploy"
 
 
-def _has_room(scenario: Scenario, side: int, zone: Outline, terrain: Sequence[Terrain]) -> bool:
-    walls = [piece.footprint for piece in terrain if piece.traits.impassable]
-    return bool(draw_up(scenario, side, scenario.forces[side].models, zone, walls))
+def _has_room(scenario: Scenario, side: int, zone: Ruled, terrain: Sequence[Terrain]) -> bool:
+    """Those who must stand apart and find no room are left in reserve, so that is no fault."""
+    walls = [p.footprint for p in terrain if p.traits.impassable and not scenario.system.enters(p)]
+    models = scenario.forces[side].models
+    return bool(draw_up(scenario, side, models, replace(zone, apart=0), walls))
 
 
 @saved("deploy")
@@ -133,26 +225,64 @@ class Deploy(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        waiting = [model for model in battle.force(self.side) if model.where == RESERVE]
-        if not waiting:
+        if not (models := waiting(battle, self.side)):
             return
         zone = zone_of(battle, self.side)
-        solids = solids_for(battle, waiting[0])
-        placed = draw_up(battle.scenario, self.side, waiting, zone.outline, solids)
+        name = battle.scenario.side_name(self.side)
+        solids = solids_for(battle, models[0])
+        for other, keep in _kept_away_from(battle, models[0], zone):
+            solids.append(_widened(other.footprint, keep))
+        placed = draw_up(battle.scenario, self.side, models, zone, solids)
         while placed is None:  # Terrain or a referee has taken the room: field those that fit.
-            waiting.pop()
-            placed = waiting and draw_up(battle.scenario, self.side, waiting, zone.outline, solids)
-        text = f"{battle.scenario.side_name(self.side)} deploy on {zone.name}."
-        battle.record("deploy", text, *placed, side=self.side, rules=[zone.rule])
-        battle.then(Rearrange(self.side))
+            models.pop()
+            placed = draw_up(battle.scenario, self.side, models, zone, solids) if models else []
+        text = f"{name} deploy on {zone.name}."
+        if battle.clock.round:
+            text = f"{name} bring on {listed([model.name for model in placed]) or 'nobody'}."
+        left_out = [model.marked(HELD_BACK) for model in waiting(battle, self.side)[len(placed) :]]
+        battle.record("deploy", text, *placed, *left_out, side=self.side, rules=[zone.rule])
+        arrivals = tuple(model.id for model in placed) if battle.clock.round else ()
+        if placed:
+            battle.then(Rearrange(self.side, arrivals))
+
+
+@saved("place-one")
+class PlaceOne(Step):
+    """A side puts one model down. One for which there is no room stays in reserve."""
+
+    side: int
+
+    async def run(self, battle: Battle) -> None:
+        zone = zone_of(battle, self.side)
+        models = waiting(battle, self.side)
+        facing = front_of(battle.scenario, self.side, zone).turn
+        first_of_its_kind = {model.profile: model for model in reversed(models)}
+        offers = [
+            place_in_zone(battle, m.but(facing=facing), zone, f"deploy {m.id}", f"Place {m.name}")
+            for m in models
+            if first_of_its_kind[m.profile] is m
+        ]
+        # Finding the room is slow, so it is enough that the first offer has some.
+        offers = list(dropwhile(lambda offer: offer.region.is_empty, offers))
+        if not offers:
+            battle.note("There is no room left.", *(model.marked(HELD_BACK) for model in models))
+            return
+        prompt = f"Place a model on {zone.name}: {len(models)} to go"
+        placed = await Decision(self.side, "deploy-one", prompt, offers)
+        text = f"{placed.name} deploys."
+        battle.record("deploy", text, placed, side=self.side, rules=[zone.rule])
+        await battle.fire(Moved(placed.id, (placed.at,)))
 
 
 @saved("rearrange")
 class Rearrange(Step):
     side: int
+    models: tuple[str, ...] = ()
+    """Those that may be moved, unless all may."""
 
     async def run(self, battle: Battle) -> None:
-        zone, models = zone_of(battle, self.side), battle.side(self.side)
+        zone = zone_of(battle, self.side)
+        models = [m for m in battle.side(self.side) if m.id in self.models or not self.models]
         prompt = f"Drag your models about {zone.name}, if you wish"
         place = partial(place_in_zone, battle, zone=zone)
         if await rearrange(battle, self.side, prompt, models, place, rules=[zone.rule]):

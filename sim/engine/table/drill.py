@@ -18,6 +18,9 @@ T_co = TypeVar("T_co", covariant=True)
 
 STRAIGHT = 10.0
 """A drag within this many degrees of dead ahead means no wheel."""
+SIDEWAYS = 70.0
+"""One further round than this means a step to the side or the rear."""
+LEAST_MOVE = 0.02
 
 
 @saved("cue.drill")
@@ -55,7 +58,8 @@ class Manoeuvre(Offer[T_co]):
 
     def sample(self, model: str | None, rng: Random) -> Answer:
         degrees = rng.uniform(-100, 100) if self.free else rng.choice((0, rng.uniform(-30, 30)))
-        far = (self.allowance - self.block.arc(degrees) * (not self.free)) * rng.uniform(0.3, 1.3)
+        arc = 0.0 if self.free else self.block.arc(degrees)
+        far = (self.allowance - arc) * rng.uniform(0.3, 1.3)
         return self.utmost(model, degrees, max(far, 0), steps=3)
 
     def order(self, model: str | None, degrees: float, far: float, aside: float = 0.0) -> Answer:
@@ -68,7 +72,10 @@ class Manoeuvre(Offer[T_co]):
         return Answer(self.key, model, path, None, degrees)
 
     def cost(self, degrees: float, far: float, aside: float) -> float:
-        return far if self.free else self.block.arc(degrees) + far * (2 if aside else 1)
+        if self.free:
+            return far
+        rate = 2 if aside else 1  # Moving sideways or backwards is at half speed.
+        return self.block.arc(degrees) + far * rate
 
     def end(self, answer: Answer) -> Block:
         """Where an answer would leave it."""
@@ -100,8 +107,11 @@ class Manoeuvre(Offer[T_co]):
             low = self.stride
         for _ in range(steps):
             middle = (low + high) / 2
-            low, high = (middle, high) if self._legal(part(middle)) else (low, middle)
-        return part(low if low > 0.02 else most)
+            if self._legal(part(middle)):
+                low = middle
+            else:
+                high = middle
+        return part(low if low > LEAST_MOVE else most)
 
     def steering(self, goal: Point) -> tuple[float, float, float]:
         """The order that best takes the centre to a point: degrees, inches and aside."""
@@ -110,7 +120,7 @@ class Manoeuvre(Offer[T_co]):
         far = math.dist(block.centre, goal)
         if self.free:
             return off, far, 0.0
-        if abs(off) <= STRAIGHT or abs(off) > 70 or far < 1:
+        if abs(off) <= STRAIGHT or abs(off) > SIDEWAYS or far < 1:
             aside = round(off / 90) * 90
             return 0.0, far * math.cos(math.radians(off - aside)), aside % 360
         sign = math.copysign(1, off)
@@ -118,7 +128,10 @@ class Manoeuvre(Offer[T_co]):
         for _ in range(16):  # Wheel until the point lies dead ahead.
             middle = (low + high) / 2
             short = block.wheeled(sign * middle).local(goal)[0] * sign > 0
-            low, high = (middle, high) if short else (low, middle)
+            if short:
+                low = middle
+            else:
+                high = middle
         ahead = block.wheeled(sign * low).local(goal)[1] + block.depth / 2
         return sign * low, max(0.0, ahead), 0.0
 

@@ -17,6 +17,8 @@ from sim.geometry.room import centres_inside, fits, without
 
 _SPACING = (2.5, 1.5, 0.75, 0.0)
 """Gaps to try between scattered pieces, widest first, so that lanes stay open."""
+_TRIES = 150
+"""Random places to try at each of those."""
 
 
 def starting_terrain(battle: Battle) -> list[Terrain]:
@@ -42,7 +44,7 @@ def scatter(battle: Battle, standing: Sequence[Terrain], loose: Sequence[Terrain
     taken = [piece.footprint for piece in standing]
     laid: list[Terrain] = []
     for piece in sorted(loose, key=lambda piece: -piece.outline.polygon.area):
-        for spacing in (gap for gap in _SPACING for _ in range(150)):
+        for spacing in (gap for gap in _SPACING for _ in range(_TRIES)):
             tried = piece.moved((rng.uniform(0, width), rng.uniform(0, depth)), rng.uniform(0, 360))
             if (
                 fits(tried.footprint, (width, depth), clear)
@@ -71,7 +73,8 @@ class PlaceTerrain(Step):
         box = [p for p in battle.scenario.terrain if p.id not in (*battle.terrain, *left_out)]
         if not box:
             return
-        piece, name = box[0], battle.scenario.side_name(self.side)
+        piece = box[0]
+        name = battle.scenario.side_name(self.side)
         room = self._room(battle, piece)
         if room.is_empty:
             text = f"There is no room for {piece.name}, which stays in the box."
@@ -99,7 +102,7 @@ class PlaceTerrain(Step):
             battle.record("terrain", "The rest of the terrain is scattered.", *rest, side=self.side)
 
     def _room(self, battle: Battle, piece: Terrain) -> BaseGeometry:
-        hull = Footprint.hull([piece.footprint] * 2)
+        hull = Footprint.hull([piece.footprint] * 2)  # Of one part, it would not be made convex.
         assert hull.corners
         base = Footprint(piece.at, piece.shape.radius, hull.corners)
         taken = [*_kept_clear(battle), *(other.footprint for other in battle.terrain.values())]

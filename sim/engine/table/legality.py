@@ -9,7 +9,8 @@ import shapely
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.queries.rulings import Faults
-from sim.engine.table.heights import parts_of
+from sim.engine.table.heights import is_block, parts_of, works
+from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS
 from sim.geometry.prisms import HEADROOM, Prism
 
@@ -18,7 +19,8 @@ def objection(battle: Battle, piece: Model | Marker | Terrain) -> str | None:
     """Why a piece may not stand where it does, among the others on the table."""
     if not piece.footprint.on_table(battle.scenario.table):
         return f"{piece.name} would be off the table"
-    at, radius = piece.footprint.at, piece.footprint.radius
+    at = piece.footprint.at
+    radius = piece.footprint.radius
     others: list[Model | Terrain] = [*battle.pieces_near(at, radius), *battle.on_table()]
     for other in others:
         if dist(at, (base := other.footprint).at) > radius + base.radius:
@@ -26,6 +28,18 @@ def objection(battle: Battle, piece: Model | Marker | Terrain) -> str | None:
         if (type(other), other.id) != (type(piece), piece.id) and _clash(battle, piece, other):
             return f"{piece.name} would overlap {other.name}"
     return None
+
+
+def obstacles_for(battle: Battle, model: Model) -> list[Terrain | Prism | Model]:
+    """Everything that a model may not stand on, at its own height."""
+    blocks = [p for p in battle.terrain.values() if is_block(battle, p)]
+    level = [other for other in battle.on_table() if abs(other.z - model.z) < HEADROOM - EPS]
+    others = [other for other in level if other.id != model.id]
+    return [*blocks, *works(battle).walls(model.z), *others]
+
+
+def solids_for(battle: Battle, model: Model) -> list[Footprint]:
+    return [thing.footprint for thing in obstacles_for(battle, model)]
 
 
 def faults(battle: Battle) -> Iterator[tuple[Model | Marker | Terrain | None, str]]:
@@ -66,11 +80,13 @@ def _clash(battle: Battle, a: Model | Marker | Terrain, b: Model | Terrain) -> b
 
 
 def _stands_inside(battle: Battle, model: Model, piece: Terrain) -> bool:
-    if not battle.scenario.system.has_height:
+    if not battle.scenario.system.enters(piece):
         if not piece.traits.impassable:
             return False
         if not piece.parts:
             return piece.footprint.overlaps(model.footprint)
+    if not piece.shape.near(model.at, model.footprint.radius):
+        return False
     in_the_way = (part for part in parts_of(piece) if part.stops(model.z))
     return any(part.footprint.overlaps(model.footprint) for part in in_the_way)
 

@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import dist
 
 from sim.engine.battle import Battle
 from sim.engine.goals import Area
 from sim.engine.parts import Marker, Model, Terrain
+from sim.engine.scoring import side_ahead
+from sim.engine.table.heights import bearer, entered
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import between
 
 Place = Terrain | Marker
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def same_name(a: str, b: str) -> bool:
+    return _plain(a) == _plain(b)
 
 
 def named(name: str, places: Iterable[Place]) -> list[Place]:
@@ -35,19 +43,26 @@ def ground_of(battle: Battle, place: Place) -> Footprint:
 
 def area_of(battle: Battle, place: Place, within: float) -> Area:
     """Where a model counts as near a place."""
-    return Area(ground_of(battle, place), within, place.z if isinstance(place, Marker) else 0.0)
+    ground = ground_of(battle, place)
+    return Area(ground, within, _height_of(battle, place), any_height=isinstance(place, Terrain))
+
+
+def _height_of(battle: Battle, place: Place) -> float:
+    """A marker on a piece that nobody enters is reached from the floor."""
+    if isinstance(place, Terrain) or not place.z:
+        return 0.0
+    return place.z if place.carrier or bearer(entered(battle), place.at, place.z) else 0.0
 
 
 def near(battle: Battle, place: Place, within: float) -> list[Model]:
     """The models on the table that touch a place, or are within so many inches of it."""
-    ground = ground_of(battle, place)
-    return [model for model in battle.on_table() if model.footprint.within(within, ground)]
+    return list(filter(area_of(battle, place, within).holds, battle.on_table()))
 
 
 def majority(models: Sequence[Model]) -> int | None:
     """The side that has more of these."""
     first, second = (sum(model.side == side for model in models) for side in (0, 1))
-    return None if first == second else int(second > first)
+    return side_ahead(first, second)
 
 
 def one_a_unit(models: Iterable[Model]) -> list[Model]:
@@ -58,14 +73,18 @@ def one_a_unit(models: Iterable[Model]) -> list[Model]:
     return list(firsts.values())
 
 
+def is_screen(battle: Battle, piece: Terrain) -> bool:
+    return piece.traits.blocks_sight and not battle.scenario.system.enters(piece)
+
+
 def screens(battle: Battle) -> list[Terrain]:
-    """The pieces that block sight."""
+    """The pieces that block sight as a whole. Those that are entered have windows."""
     pieces = battle.terrain.values()
-    return battle.remember("screens", lambda: [p for p in pieces if p.traits.blocks_sight])
+    return battle.remember("screens", lambda: [p for p in pieces if is_screen(battle, p)])
 
 
 def screens_between(battle: Battle, a: Footprint, b: Footprint) -> list[Terrain]:
     """Those that could come between two bases."""
     reach = dist(a.at, b.at) / 2 + max(a.radius, b.radius)
     near = battle.pieces_near(between(a.at, b.at, 0.5), reach)
-    return [piece for piece in near if piece.traits.blocks_sight]
+    return [piece for piece in near if is_screen(battle, piece)]

@@ -7,9 +7,10 @@ from math import dist
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.queries.rulings import Engagements
+from sim.engine.table.carrying import held_markers
 from sim.engine.table.heights import bearer
 from sim.geometry.bases import Footprint
-from sim.geometry.plane import Size, between, off_line, tidy
+from sim.geometry.plane import between, off_line
 from sim.geometry.room import nearest_free_shift
 
 CLEARANCE = 0.01
@@ -43,7 +44,7 @@ class Ride:
 
 
 @dataclass
-class Journey(Ride):
+class Sweep(Ride):
     """A ride, and whether the piece newly covers a base on the way."""
 
     covers: Callable[[Footprint], bool]
@@ -52,25 +53,26 @@ class Journey(Ride):
 
     def passes_near(self, battle: Battle) -> list[Model]:
         """The models that a straight move or a turn could touch."""
-        start, end, reach = self.before.at, self.after.at, self.before.outline.radius
-        if self.lifted:
-            return [
-                model
-                for model in battle.models.values()
-                if dist(model.at, start) <= (far := reach + model.footprint.radius)
-                or dist(model.at, end) <= far
-            ]
-        middle, far = between(start, end, 0.5), reach + dist(start, end) / 2
-        return [
-            model
-            for model in battle.models.values()
-            if dist(model.at, middle) <= far + (radius := model.footprint.radius)
-            and off_line(model.at, start, end) <= reach + radius
-        ]
+        start, end = self.before.at, self.after.at
+        middle = between(start, end, 0.5)
+        half_way = dist(start, end) / 2
+        size = self.before.outline.radius
+        found = []
+        for model in battle.models.values():
+            reach = size + model.footprint.radius
+            if dist(model.at, middle) > reach + half_way:  # A quick test, which most fail.
+                continue
+            if self.lifted:
+                distance = min(dist(model.at, start), dist(model.at, end))
+            else:
+                distance = off_line(model.at, start, end)
+            if distance <= reach:
+                found.append(model)
+        return found
 
 
 @dataclass
-class Upheaval:
+class Displacement:
     """Everything that a move shifts besides the terrain itself."""
 
     riders: dict[str, list[Model]] = field(default_factory=dict)
@@ -86,14 +88,14 @@ class Upheaval:
         return tuple(model.id for model in self.riders[piece.id])
 
 
-def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
+def displace(battle: Battle, *sweeps: Sweep) -> Displacement:
     """Carry the units inside, then take in those that a piece covers or a rider lands on."""
-    result = Upheaval({journey.before.id: [] for journey in journeys})
+    result = Displacement({sweep.before.id: [] for sweep in sweeps})
     others = []
-    for unit in _units_near(battle, journeys):
-        for journey in journeys:
-            if _rides(journey, unit):
-                result.riders[journey.before.id] += map(journey.carry, unit)
+    for unit in _units_near(battle, sweeps):
+        for sweep in sweeps:
+            if _rides(sweep, unit):
+                result.riders[sweep.before.id] += map(sweep.carry, unit)
                 break
         else:
             if not unit[0].z:  # The ground passes beneath one that stands on something else.
@@ -101,68 +103,61 @@ def upheave(battle: Battle, *journeys: Journey) -> Upheaval:
 
     caught = []
     for unit in others:
-        if catcher := next((j for j in journeys if _catches(j, result, unit)), None):
+        if catcher := next((j for j in sweeps if _catches(j, result, unit)), None):
             caught.append((unit, catcher.after))
     if caught:
-        terrain = battle.terrain | {journey.after.id: journey.after for journey in journeys}
-        solids = [piece.footprint for piece in terrain.values() if piece.traits.impassable]
-        lifted = {model.id for unit, _ in caught for model in unit}
-        models = battle.models | {model.id: model for model in result.carried}
-        solids += [m.footprint for m in models.values() if m.on_table and m.id not in lifted]
-        while caught:
-            piece = caught[0][1]
-            fight = _first_fight(battle, [unit for unit, _ in caught])
-            caught = [(unit, catcher) for unit, catcher in caught if unit not in fight]
-            placed = _take_in(battle, fight, piece, solids)
-            result.taken += placed
-            solids += [model.footprint for model in placed]
+        result.taken = _take_all_in(battle, sweeps, result.carried, caught)
 
-    for journey in journeys:
-        result.markers += journey.markers(battle)
+    for sweep in sweeps:
+        result.markers += sweep.markers(battle)
     result.markers += held_markers(battle, [*result.carried, *result.taken])
     return result
 
 
-def _units_near(battle: Battle, journeys: Sequence[Journey]) -> list[list[Model]]:
+def _take_all_in(
+    battle: Battle,
+    sweeps: Sequence[Sweep],
+    carried: Sequence[Model],
+    caught: Sequence[tuple[list[Model], Terrain]],
+) -> list[Model]:
+    """Find room for each unit in the piece that caught it, once the riders have their places."""
+    terrain = battle.terrain | {sweep.after.id: sweep.after for sweep in sweeps}
+    solids = [piece.footprint for piece in terrain.values() if piece.traits.impassable]
+    lifted = {model.id for unit, _ in caught for model in unit}
+    models = battle.models | {model.id: model for model in carried}
+    solids += [m.footprint for m in models.values() if m.on_table and m.id not in lifted]
+    taken = []
+    while caught:
+        piece = caught[0][1]
+        fight = _first_fight(battle, [unit for unit, _ in caught])
+        caught = [(unit, catcher) for unit, catcher in caught if unit not in fight]
+        placed = _take_in(battle, fight, piece, solids)
+        taken += placed
+        solids += [model.footprint for model in placed]
+    return taken
+
+
+def _units_near(battle: Battle, sweeps: Sequence[Sweep]) -> list[list[Model]]:
     """Those that a move could touch."""
-    ids = {model.id for journey in journeys for model in journey.passes_near(battle)}
+    ids = {model.id for sweep in sweeps for model in sweep.passes_near(battle)}
     near = [model for model in battle.models.values() if model.id in ids and model.on_table]
     units = battle.units() if any(model.unit for model in near) else [[model] for model in near]
     return [unit for unit in units if any(m.id in ids for m in unit)]
 
 
-def _rides(journey: Journey, unit: Sequence[Model]) -> bool:
+def _rides(sweep: Sweep, unit: Sequence[Model]) -> bool:
     if unit[0].z:
-        return journey.bears(unit[0])
-    shape = journey.before.shape
+        return sweep.bears(unit[0])
+    shape = sweep.before.shape
     return shape.near(unit[0].at, 0) and all(model.footprint.deep_in(shape) for model in unit)
 
 
-def held_markers(battle: Battle, moved: Sequence[Model]) -> list[Marker]:
-    """The markers that these models carry, brought to where the models now stand."""
-    carriers = {model.id: model for model in moved}
-    return [
-        held_by(carriers[marker.carrier], marker, battle.scenario.table)
-        for marker in battle.markers.values()
-        if marker.carrier in carriers
-    ]
-
-
-def held_by(carrier: Model, marker: Marker, table: Size) -> Marker:
-    """A marker on its carrier's centre, or as near to it as stays on the table."""
-    half_width = marker.base.width / 2
-    half_depth = marker.base.depth / 2
-    x = min(max(carrier.at[0], half_width), table[0] - half_width)
-    y = min(max(carrier.at[1], half_depth), table[1] - half_depth)
-    return marker.but(carrier=carrier.id, at=tidy((x, y)), z=carrier.z)
-
-
-def _catches(journey: Journey, result: Upheaval, unit: Sequence[Model]) -> bool:
-    riders = result.riders[journey.before.id]
+def _catches(sweep: Sweep, result: Displacement, unit: Sequence[Model]) -> bool:
+    riders = result.riders[sweep.before.id]
     for model in unit:
         base = model.footprint
-        under = riders and journey.after.shape.near(base.at, base.radius)
-        if journey.covers(base) or (under and any(r.footprint.overlaps(base) for r in riders)):
+        under = riders and sweep.after.shape.near(base.at, base.radius)
+        if sweep.covers(base) or (under and any(r.footprint.overlaps(base) for r in riders)):
             return True
     return False
 

@@ -52,7 +52,8 @@ _OTHER_MONEY = "glory points", "glory"
 
 
 def read(roster: Node) -> Listing:
-    system, forces = _system(roster), list(_forces(roster))
+    system = _system(roster)
+    forces = list(_forces(roster))
     tops = [top for force in forces for top in selections_of(force)]
     check_size(len(tops), MOST_UNITS, "units")
     selections = [node for top in tops for node in walk(top)]
@@ -76,7 +77,8 @@ def read(roster: Node) -> Listing:
 
 
 def _system(roster: Node) -> str:
-    name, id = clean(roster.get("gameSystemName")), clean(roster.get("gameSystemId"))
+    name = clean(roster.get("gameSystemName"))
+    id = clean(roster.get("gameSystemId"))
     for system, (pattern, ids) in _GAMES.items():
         renamed = system == "fantasy-8th" and re.search("fantasy|armies", plain(name))
         if re.search(pattern, plain(name)) or (id in ids and (renamed or not name)):

@@ -22,11 +22,18 @@ from sim.files.importing.listing import (
     check_size,
 )
 from sim.files.importing.names import clean, pieces, plain, singular_words, without_notes
-from sim.files.importing.stat_table import StatTable
+from sim.files.importing.stat_table import FILE_NAME, StatTable
 
 Node = dict[str, Any]
 
-SECTIONS = "characters", "lords", "heroes", "core", "special", "rare", "mercenaries", "allies"
+MEND = "Use a newer stat table."
+NO_TABLE = (
+    f"a list from Old World Builder has no stat lines. Get that project's {FILE_NAME}, and "
+    "import it or drop it on the window first, or name it with --stats."
+)
+
+CHARACTERS = "characters", "lords", "heroes"
+SECTIONS = *CHARACTERS, "core", "special", "rare", "mercenaries", "allies"
 _GROUPS = "equipment", "armor", "options", "command", "mounts"
 _GAMES = {"the old world": "old-world", "warhammer fantasy 8": "fantasy-8th"}
 
@@ -87,7 +94,8 @@ class _Choice:
         return max(0, int(number(self.node, "stackableCount") or number(self.node, "minimum")))
 
     def cost(self, unit: Unit) -> float:
-        node, points = self.node, number(self.node, "points")
+        node = self.node
+        points = number(self.node, "points")
         if self.stack is not None:
             return points * self.stack
         if not unit.tagged("characters") and not self.owner:
@@ -99,7 +107,9 @@ class _Choice:
         return points
 
 
-def read(data: Node, stats: StatTable) -> Listing:
+def read(data: Node, stats: StatTable | None) -> Listing:
+    if not stats:
+        raise BadInput(NO_TABLE)
     entries = [entry for section in SECTIONS for entry in tables(data, section)]
     check_size(sum(1 + len(tables(each, "detachments")) for each in entries), MOST_UNITS, "units")
     name = clean(data.get("army"))
@@ -110,8 +120,11 @@ def read(data: Node, stats: StatTable) -> Listing:
             with blaming(f"{section}[{n}]"):
                 units.append(_unit(entry, clean(entry.get("unitType")) or section, army))
     faction = capital(name.replace("-", " "))
-    mend = "Use a newer stat table."
-    return Listing(clean(data.get("name")), system_of(data), units, faction, mend=mend)
+    return Listing(clean(data.get("name")), system_of(data), units, faction, mend=MEND)
+
+
+def unit_of(entry: Node, section: str, army: str, stats: StatTable) -> Unit:
+    return _unit(entry, section, _Army(army, army, stats))
 
 
 def _shown(name: object) -> str:
@@ -221,7 +234,7 @@ def _add(unit: Unit, choice: _Choice, army: _Army) -> None:
         return
     # A character is its own general, and carries its own banner.
     owner = choice.owner
-    if unit.tagged("characters", "lords", "heroes") and not army.stats.exactly(owner):
+    if unit.tagged(*CHARACTERS) and not army.stats.exactly(owner):
         owner = ""
     bearers = choice.stack if choice.stack and choice.stack < unit.count else None
     names = [choice.name] if choice.group == "magic" else _names(choice.node)

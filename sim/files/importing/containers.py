@@ -21,16 +21,24 @@ from sim.files.importing.names import clean
 LARGEST = 10 * MEGABYTE
 """Of a file, and of what a zip unpacks to."""
 LARGEST_YAML = 64 * 1024
-DEEPEST, MOST_ELEMENTS, MOST_VALUES = 60, 50_000, 200_000
+DEEPEST = 60
+MOST_ELEMENTS = 50_000
+MOST_VALUES = 200_000
 
 _AGAIN = "Export it again."
 _TOO_DEEP = f"it is nested more than {DEEPEST} deep, which is the limit. {_AGAIN}"
 
 
 def read_tree(path: Path) -> Any:
+    return tree_of(text_of(read_bytes(path, LARGEST)))
+
+
+def text_of(data: bytes) -> str:
+    return decode(_unzipped(data) if data.startswith(b"PK") else data)
+
+
+def tree_of(text: str) -> Any:
     """Plain lists and tables. XML comes in the shape that New Recruit gives its JSON."""
-    data = read_bytes(path, LARGEST)
-    text = decode(_unzipped(data) if data.startswith(b"PK") else data)
     start = text.lstrip()[:1]
     return (
         _xml(text.lstrip()) if start == "<" else _json(text) if start in ("{", "[") else _yaml(text)
@@ -108,7 +116,8 @@ def _json(text: str) -> Any:
         raise BadInput(_TOO_DEEP) from None
     except ValueError:
         raise BadInput(f"it holds an impossible number. {_AGAIN}") from None
-    level, seen = [data], 0
+    level = [data]
+    seen = 0
     for _ in range(DEEPEST):
         level = [each for each in level if isinstance(each, dict | list)]
         check_size(seen := seen + sum(map(len, level)), MOST_VALUES, "values")

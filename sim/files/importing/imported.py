@@ -1,6 +1,6 @@
 """What an import gives: a roster, and the account of the list that it came from."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import tomlkit
@@ -13,12 +13,32 @@ from sim.files.schema import LONGEST_TEXT
 
 
 @dataclass(frozen=True)
+class Share:
+    """Of the items and rules that matter in battle. A stand-in is not `played`."""
+
+    played: int
+    items: int
+
+    @classmethod
+    def of(cls, records: list[Record]) -> "Share":
+        played = sum(record.items for record in records if record.fate == Fate.PLAYED)
+        return cls(played, sum(record.items for record in records))
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 100 means all."""
+        return 100 * self.played // self.items if self.items else 100
+
+
+@dataclass(frozen=True)
 class Imported:
     """`units` are those that are fielded, as the list has them."""
 
     roster: dict[str, Any]
     units: list[dict[str, Any]]
     records: list[Record]
+    advice: str = ""
+    """How to have more of it played."""
 
     def __post_init__(self) -> None:
         """The roster keeps what it leaves out, so that a playtest can warn of it."""
@@ -46,7 +66,7 @@ class Imported:
         for record in self.records:
             repeat = record.who, key(record.words) or record.words
             counts = record.models or record.points  # Two such units are two losses.
-            if record.fate != Fate.PLAYED and record.what and (counts or repeat not in said):
+            if record.lost and record.what and (counts or repeat not in said):
                 said.add(repeat)
                 lost.setdefault(record.who, []).append(record.words)
         return lost
@@ -54,6 +74,24 @@ class Imported:
     @property
     def ignored(self) -> list[str]:
         return [f"{who}: {what}" for who, lost in self.unplayed.items() for what in lost]
+
+    @property
+    def no_effect(self) -> list[str]:
+        """What the list names that changes nothing in a battle."""
+        idle = (record.what for record in self.records if record.fate == Fate.NO_EFFECT)
+        return list({key(name): name for name in idle}.values())
+
+    @property
+    def share(self) -> Share:
+        return Share.of(self.records)
+
+    @property
+    def share_in_words(self) -> str:
+        share = self.share
+        if not share.items:
+            return "It lists no items or rules."
+        words = f"Items and rules played: {share.played} of {share.items} ({share.percent}%)."
+        return f"{words} {self.advice}".strip()
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -71,6 +109,9 @@ class Imported:
                 "points": _total(left_out),
             },
             "ignored": self.ignored,
+            "advice": self.advice,
+            "no_effect": self.no_effect,
+            "share": asdict(self.share) | {"percent": self.share.percent},
         }
 
     @property
@@ -92,10 +133,10 @@ class Imported:
         for name, value in self.roster.items():
             if name == "not-played":
                 value = tomlkit.item(value).multiline(True)
-            elif isinstance(value, list):
-                value = tomlkit.item([{k: _inline(v) for k, v in each.items()} for each in value])
+            elif isinstance(value, list) and isinstance(value[0], dict):
+                value = tomlkit.item([_entry(each) for each in value])
             document[name] = value
-        return f"# {self.summary}\n\n{document.as_string()}"
+        return f"# {self.summary}\n# {self.share_in_words}\n\n{document.as_string()}"
 
 
 def _total(records: list[Record]) -> float:
@@ -110,12 +151,19 @@ def _size(units: int, models: int, points: float) -> list[str]:
     return words
 
 
+def _entry(entry: dict[str, Any]) -> dict[str, Any]:
+    written = {name: _inline(value) for name, value in entry.items()}
+    if len(entry.get("reminders", ())) > 1:
+        written["reminders"] = tomlkit.item(entry["reminders"]).multiline(True)
+    return written
+
+
 def _inline(value: Any) -> Any:
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update(value)
+        table.update({name: _inline(each) for name, each in value.items()})
         return table
-    if isinstance(value, list) and isinstance(value[0], dict):
+    if isinstance(value, list) and any(isinstance(each, dict) for each in value):
         array = tomlkit.array()
         array.extend(map(_inline, value))
         return array.multiline(True)

@@ -20,6 +20,7 @@ Line = Mapping[str, str]
 
 # Kinds of item that a reader makes itself. The rest are the kinds of the list's own profiles.
 RULE = "rule"
+ABILITY = "ability"
 IN_THE_RANKS = "models of another sort, which the unit's count includes"
 ATTACHED = "models that come with the unit, outside its count"
 
@@ -41,6 +42,8 @@ class Item:
     """The champion, crew or mount that it belongs to, if any."""
     weapon: str = ""
     """The weapon whose rule it is, if any."""
+    text: str = ""
+    """Its rule, as the list words it."""
 
     @property
     def label(self) -> str:
@@ -90,6 +93,8 @@ class Unit:
     base: str = ""
     mount: "Unit | None" = None
     detachments: list["Unit"] = field(default_factory=list)
+    from_a_table: bool = False
+    """Its `lines` are all that such a unit could have, and not only those that it has."""
     borrowed: str = ""
     """Whose stat lines it has, if not its own."""
     lacks: str = "the list gives no stat line"
@@ -131,6 +136,8 @@ class Listing:
     other_points: float = 0
     mend: str = "Export it again, with its profiles."
     """What to do if no unit has a stat line."""
+    advice: str = ""
+    """How to have more of it played."""
 
     def __post_init__(self) -> None:
         check_size(len(self.units), MOST_UNITS, "units")

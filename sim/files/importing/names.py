@@ -8,6 +8,7 @@ from functools import lru_cache
 from sim.engine.errors import BadInput
 
 LONGEST_NAME = 80
+LONGEST_RULE = 1000
 LONGEST_TEXT = 4000
 
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -27,12 +28,12 @@ _COUNTS = [
 _NOTE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 
 
-def clean(value: object) -> str:
+def clean(value: object, longest: int = LONGEST_NAME) -> str:
     """Somebody's text, fit for one line of a log or a comment."""
-    text = str(value)[:1000] if isinstance(value, str | int | float) else ""
+    text = str(value)[:LONGEST_RULE] if isinstance(value, str | int | float) else ""
     text = " ".join(re.sub("[⚀-⚅]", "", text).split())  # No font of ours has these dice.
     joiners = "\u200c\u200d"  # Persian and emoji are spelt with them.
-    return "".join(c for c in text if c.isprintable() or c in joiners)[:LONGEST_NAME].strip()
+    return "".join(c for c in text if c.isprintable() or c in joiners)[:longest].strip()
 
 
 @lru_cache(maxsize=8192)

@@ -1,110 +1,30 @@
-"""What a regiment's items and rules add up to. A regiment has one outfit, for all its models."""
+"""What a regiment's items and rules add up to: for its models, their mounts and their champion."""
 
 import re
+import tomllib
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
+from sim.engine.books import BOOKS, names_of
 from sim.engine.words import listed
 from sim.files.importing.ledger import Ledger
-from sim.files.importing.listing import (
-    ATTACHED,
-    IN_THE_RANKS,
-    RULE,
-    Found,
-    Item,
-    Line,
-    Unit,
-    look_up,
-)
-from sim.files.importing.names import (
-    figure,
-    key,
-    keyed,
-    notes_of,
-    plain,
-    singular_words,
-    without_notes,
-)
-from sim.systems.regiments.armies import Details
-from sim.systems.regiments.troops import MISSILES, Kit, Special
+from sim.files.importing.listing import ATTACHED, IN_THE_RANKS, RULE, Item, Line, Unit
+from sim.files.importing.names import key, notes_of, plain, singular_words, without_notes
+from sim.files.importing.regiment_rows import limited, row_named, rows_of
+from sim.files.schema import as_written
+from sim.geometry.bases import Base
+from sim.systems.regiments.row_effects import STRIKING
+from sim.systems.regiments.rows import CLOSE_ORDER, MUSICIAN, SHIELD, STANDARD, Kit, Special
+from sim.systems.regiments.troops import Category, Stats, Troop, TroopType
 
-
-@dataclass(frozen=True)
-class Effect:
-    """One thing that an item gives. `stand_in` says how it is played, if not as printed."""
-
-    on: Literal["nothing", "kit", "special", "suit", "plating", "figure", "role", "attacks"]
-    name: str
-    value: int = 0
-    stand_in: str = ""
-
-
-_HAND_WEAPON = Effect("nothing", "hand weapon")
-_PAIRED = Effect("attacks", "two hand weapons", stand_in="one more Attack")
-_GENERAL = Effect("role", "general")
-_WIZARD = Effect("role", "wizard", stand_in="one who knows only fireball")
-
-_KIT = keyed(
-    Kit,
-    spear="thrusting spear, cavalry spear",
-    standard="standard bearer",
-    musician="bellower",
-    warbow="bow",
-)
-_SPECIALS = keyed(
-    Special,
-    battle_standard="battle standard bearer",
-    hatred="hatred all enemies",
-    strider="forest strider",
-)
-_OTHERS = {
-    "hand weapon": _HAND_WEAPON,
-    "close order": Effect("nothing", "close order"),
-    "on foot": Effect("nothing", "on foot"),
-    "light armour": Effect("suit", "light armour", 6),
-    "heavy armour": Effect("suit", "heavy armour", 5),
-    "full plate armour": Effect("suit", "full plate armour", 4),
-    "barding": Effect("plating", "barding", 1),
-    "terror": Effect("special", Special.FEAR.value, stand_in="fear"),
-    "additional hand weapon": _PAIRED,
-    "two hand weapons": _PAIRED,
-    "extra hand weapon": _PAIRED,
-    "general": _GENERAL,
-    "army general": _GENERAL,
-}
-_BY_NAME = (
-    {name: Effect("kit", ours) for name, ours in _KIT.items()}
-    | {name: Effect("special", ours) for name, ours in _SPECIALS.items()}
-    | {key(name): effect for name, effect in _OTHERS.items()}
-)
-# These are printed with a number. Each has here the value that it takes without one, or 0.
-_WITH_A_NUMBER = {
-    key("armour value"): Effect("suit", "armour"),
-    key("scaly skin"): Effect("suit", "scaly skin"),
-    key("armoured hide"): Effect("plating", "armoured hide"),
-    key("armour bane"): Effect("figure", "armour_bane"),
-    key("fly"): Effect("figure", "fly", 10),
-    key("magic resistance"): Effect("figure", "magic_resistance"),
-    key("regeneration"): Effect("figure", "regeneration", 4),
-    key("ward"): Effect("figure", "ward"),
-    key("ward save"): Effect("figure", "ward"),
-}
-_HIGHEST_LEVEL = 4
-_WIZARDS = "wizard", "levelwizard", "wizardlevel"
-_NEAREST = (
-    ("(crossbow|handgun)s?$", Kit.CROSSBOW),
-    ("bows?$", Kit.WARBOW),
-    ("javelins?$|^throwing (weapon|spear|axe)", Kit.JAVELIN),
-    (r"shields?\b", Kit.SHIELD),
-)
-
-_COMMAND = Kit.STANDARD, Kit.MUSICIAN
-_TWO_HANDS = Kit.LANCE, Kit.GREAT_WEAPON, Kit.HALBERD, Kit.SPEAR
-_IN_BLOWS = Special.POISON, Special.HATRED, Special.CHOPPAS, "armour_bane"
-_AGAINST_SOME = Special.HATRED, Special.FEAR
-"""A note on one of these names the only enemies that it works against."""
-_ARMY_LIMIT = re.compile(r"\(\s*0\s*[-–]\s*\d[^()]*\)")
+_COMMAND = STANDARD, MUSICIAN
+_FIGURES = {"save", "save_bonus", "fly", "magic_resistance"}
+"""A row that sets only these is written as the entry's own figures."""
+_MOUNTS_RULES = "any special rules of its "
+_NOT_FOR_THE_MOUNT = re.compile(r"(?i)not apply to .*mount")
 
 
 @dataclass(frozen=True)
@@ -116,6 +36,9 @@ class Rows:
     steed: Line | None
     ridden: list[Line]
     """The steed's, and the first of a mount that is listed apart, which may be a chariot's."""
+    champion: Line | None = None
+    crew: list[Line] = field(default_factory=list)
+    """Those who fight from the same base, besides."""
 
     def named(self, words: str) -> list[Line]:
         """Those that a note such as `Archers and Master only` speaks of."""
@@ -129,168 +52,220 @@ class Rows:
                 named.append(self.fighter)
             elif wanted == {"mount"} and self.steed:
                 named.append(self.steed)
+            elif wanted == {"champion"} and self.champion:
+                named.append(self.champion)
         return named
+
+
+class Reading(NamedTuple):
+    """What an item is played as, and whose it is."""
+
+    rows: list[Special]
+    exact: bool
+    whose: Literal["unit", "champion", "another"] = "unit"
+    owner: str = ""
+
+    @property
+    def words(self) -> str:
+        return listed([row.stem for row in self.rows])
+
+    @property
+    def lacks(self) -> str:
+        return listed([row.lacks for row in self.rows if row.lacks])
 
 
 @dataclass
 class Outfit:
-    effects: list[Effect] = field(default_factory=list)
+    rows: list[Special] = field(default_factory=list)
 
-    def _all(self, on: str) -> list[Effect]:
-        return [effect for effect in self.effects if effect.on == on]
+    def add(self, rows: Iterable[Special]) -> None:
+        self.rows += [row for row in rows if row.name not in names_of(self.rows)]
 
-    @property
-    def kit(self) -> list[str]:
-        return list(dict.fromkeys(effect.name for effect in self._all("kit")))
+    def troop(self) -> Troop:
+        """Enough of one to ask what it fights with."""
+        kit = tuple(row.name for row in self.rows if isinstance(row, Kit))
+        specials = tuple(row.name for row in self.rows if not isinstance(row, Kit))
+        base = Base("square", 1, 1)
+        own = tuple(row for row in self.rows if not row.bundled)
+        bare = Troop("", "", "", Category.CORE, TroopType.INFANTRY, base, Stats())
+        return replace(bare, kit=kit, specials=specials, own=own)
 
-    @property
-    def specials(self) -> list[str]:
-        return list(dict.fromkeys(effect.name for effect in self._all("special")))
+    def written(self, figures_too: bool) -> dict[str, Any]:
+        """Its rows as a roster writes them, without those that say nothing."""
+        idle = ["hand weapon"]
+        if not any(row.open_order for row in self.rows):
+            idle.append(CLOSE_ORDER)
+        rows = [row for row in self.rows if row.name not in idle]
+        rows = [row for row in rows if figures_too or not _is_a_figure(row)]
 
-    @property
-    def suit(self) -> int:
-        return min([7, *(effect.value for effect in self._all("suit"))])
+        def form(row: Special) -> Any:
+            return row.name if row.bundled else {"name": row.name} | as_written(row)
 
-    @property
-    def plating(self) -> int:
-        return sum({effect.name: effect.value for effect in self._all("plating")}.values())
-
-    @property
-    def figures(self) -> dict[str, int]:
-        return {effect.name: effect.value for effect in self._all("figure")}
-
-    @property
-    def general(self) -> bool:
-        return _GENERAL in self.effects
-
-    @property
-    def levels(self) -> list[int]:
-        """One for each item that makes it a wizard. That is 0 if the item gives no Level."""
-        return [effect.value for effect in self._all("role") if effect.name == _WIZARD.name]
-
-    @property
-    def paired(self) -> bool:
-        return _PAIRED in self.effects and not any(weapon in self.kit for weapon in _TWO_HANDS)
+        return {
+            "equipment": [form(row) for row in rows if isinstance(row, Kit)],
+            "special": [form(row) for row in rows if not isinstance(row, Kit)],
+        }
 
 
-def outfit_of(unit: Unit, rows: Rows, character: bool, ledger: Ledger) -> Outfit:
-    known: dict[Item, Found[Effect]] = {}
-    for item in (*unit.items, *(unit.mount.items if unit.mount else ())):
+def _is_a_figure(row: Special) -> bool:
+    plain_row = row.name != SHIELD and not row.includes and not row.more
+    return plain_row and bool(row.changes) and row.changes.keys() <= _FIGURES
+
+
+def outfits_of(
+    unit: Unit, items: list[Item], rows: Rows, edition: str, ledger: Ledger
+) -> tuple[Outfit, Outfit]:
+    """The unit's, and what its champion has besides."""
+    known: dict[Item, Reading] = {}
+    for item in items:
         if item.kind == IN_THE_RANKS:
             ledger.stand_in(item, rows.fighter["name"] or "the rest")
-        if (found := _effects(item)) and (character or found.things[0].on != "role"):
-            known[item] = found
-    owners = {item: _owner(item, found.things, rows) for item, found in known.items()}
-    bearers = _bearers(unit, {item: known[item] for item in known if not owners[item]})
-    played = {item: known[item] for item in known if 2 * bearers[item] > unit.count}
-    outfit = Outfit(
-        [*dict.fromkeys(effect for found in played.values() for effect in found.things)]
-    )
-    for item, found in known.items():
-        ours = listed([effect.stand_in or effect.name.replace("_", " ") for effect in found.things])
-        exact = found.exact and not any(effect.stand_in for effect in found.things)
+        if reading := _read(item, rows, edition):
+            known[item] = reading
+    bearers = _bearers(unit, {item: it for item, it in known.items() if it.whose == "unit"})
+    outfit = Outfit()
+    champions = Outfit()
+    for item, reading in known.items():
+        if 2 * bearers[item] > unit.count:
+            outfit.add(reading.rows)
+        elif reading.whose == "champion":
+            champions.add(reading.rows)
+    troops = {"unit": outfit.troop(), "champion": Outfit([*outfit.rows, *champions.rows]).troop()}
+    for item, reading in known.items():
         share = f"{bearers[item]} of {unit.count} models have it"
         if item.kind == IN_THE_RANKS:
             continue
-        if found.things == [_WIZARD] and any(outfit.levels):
-            ledger.play(item)  # The item that gives its level tells of the stand-in.
-        elif _PAIRED in found.things and item in played and not outfit.paired:
+        troop = troops.get(reading.whose, troops["unit"])
+        if not all(
+            row.name in names_of(troop.rows) or row.name == "hand weapon" for row in reading.rows
+        ):
+            ledger.leave_out(
+                item, f"it is only for {reading.owner}" if reading.owner else f"only {share}"
+            )
+        elif _is_spare(troop, reading.rows[0]):
             ledger.leave_out(item, "it fights with another weapon")
-        elif item in played and bearers[item] < unit.count:
-            ledger.stand_in(item, f"{ours} for all, though only {share}")
-        elif all(effect in outfit.effects or effect.on == "nothing" for effect in found.things):
-            ledger.take(item, ours, exact)
-        elif owners[item]:
-            ledger.leave_out(item, f"it is only for {owners[item]}")
+        elif 0 < bearers[item] < unit.count:
+            ledger.stand_in(item, f"{reading.words} for all, though only {share}")
+        elif reading.lacks:
+            ledger.stand_in(item, f"printed, but for {reading.lacks}")
         else:
-            ledger.leave_out(item, f"only {share}")
-    return outfit
+            ledger.take(item, reading.words, reading.exact)
+    return outfit, champions
 
 
-def _bearers(unit: Unit, known: dict[Item, Found[Effect]]) -> Counter[Item]:
+def _is_spare(troop: Troop, row: Special) -> bool:
+    """Whether it is a weapon that is never used, beside a better one."""
+    if not isinstance(row, Kit) or row.one_attack or row.last_hits:
+        return False
+    if row.range:
+        used = [troop.missile, troop.breath]
+    elif row.is_weapon:
+        used = [troop.weapon_for(charging, row.who == "mount") for charging in (False, True)]
+    else:
+        return False
+    return row.name not in names_of(filter(None, used))
+
+
+def _bearers(unit: Unit, known: dict[Item, Reading]) -> Counter[Item]:
     """How many models have each item. A list may give one weapon to a unit in several lots."""
-    models: Counter[Effect] = Counter()
-    for item, found in known.items():
-        for effect in found.things:
-            serves_all = effect.name in _COMMAND
-            models[effect] += unit.count if serves_all else item.bearers or unit.count
-    return Counter({item: min(models[e] for e in found.things) for item, found in known.items()})
+    models: Counter[str] = Counter()
+    for item, reading in known.items():
+        for row in reading.rows:
+            serves_all = row.name in _COMMAND or row.who == "unit"
+            models[row.name] += unit.count if serves_all else item.bearers or unit.count
+    return Counter({item: min(models[row.name] for row in it.rows) for item, it in known.items()})
 
 
-def _owner(item: Item, effects: list[Effect], rows: Rows) -> str:
-    """Whose it is, if it must not go to the whole unit."""
-    whose = [item.owner] if item.owner else []
-    for note in notes_of(item.name):
-        if rows.named(note) or re.search(r"(?i)\bonly\b|^champion$", note):
-            whose.append(note)
-    in_blows = any(e.on in ("kit", "attacks") or e.name in _IN_BLOWS for e in effects)
-    for words in whose:
-        named = rows.named(words)
-        # A mount's armour and its wings serve its rider. Its weapons do not.
-        ridden = any(row in rows.ridden for row in named) and not in_blows
-        if rows.fighter not in named and not ridden:
-            return re.sub(r"(?i)^[\W\d]+|\s*\bonly\b", "", words).strip() or "some"
-    return ""
-
-
-def _effects(item: Item) -> Found[Effect] | None:
-    if item.kind == ATTACHED:
+def _read(item: Item, rows: Rows, edition: str) -> Reading | None:
+    if item.kind in (ATTACHED, "spell"):
         return None
-    found = look_up(item, _effect)
-    if found and item.weapon and found.things[0].name == "armour_bane":
-        return None  # It is that weapon's, and the game's own weapons have theirs already.
+    if item.name.startswith(_MOUNTS_RULES):
+        return _of_a_mount(item.name.removeprefix(_MOUNTS_RULES), rows, edition)
+    name, owners, limit = _parted(item, rows)
+    found = rows_of(replace(item, name=name))
+    if not found or not all(row.plays_in(edition) for row in found.things):
+        return None
+    things = [limited(row, limit) if limit else row for row in found.things]
     if item.kind == IN_THE_RANKS:
-        return found if found and found.things[0].name in _COMMAND else None
-    if not found:
-        return _described(item) or _nearest(item)
-    if found.things == [_HAND_WEAPON] and found.number > 1:
-        return Found([_PAIRED], 1, exact=True)
-    if found.exact:
-        return found
-    if any(effect.name in _AGAINST_SOME and not effect.stand_in for effect in found.things):
-        return None
-    # A note on kit says what it looks like, or whose it is. One on a rule may change the rule.
-    noted = _effect(without_notes(item.name)) is not None
-    on_kit = all(effect.on not in ("special", "figure") for effect in found.things)
-    return Found(found.things, found.number, exact=noted and on_kit)
+        return Reading(things, True) if things[0].name in _COMMAND else None
+    if item.weapon and _strikes(things[0]):
+        return None  # It is that weapon's, and each weapon's row has its own already.
+    if rows.steed and things[0].name == "spear":
+        things = [Kit.book()["cavalry spear"]]
+    reading = Reading(things, found.exact)
+    for words in owners:
+        reading = _for(reading, words, rows)
+    return reading
 
 
-def _effect(name: str) -> Effect | None:
-    name = _ARMY_LIMIT.sub("", name)
-    if effect := _BY_NAME.get(key(name)):
-        return effect
-    # Whatever follows the number in its brackets is a note.
-    name = re.sub(r"(\(\W{0,2}\d{1,2}\+?)\s*[,;-][^()]*\)", r"\1)", name)
-    bare = key(re.sub(r"\d+", "", plain(name)))
-    printed = re.search(r"\d{1,2}", name)
-    if bare in _WIZARDS:
-        return replace(_WIZARD, value=min(_HIGHEST_LEVEL, int(printed[0])) if printed else 0)
-    if not (usual := _WITH_A_NUMBER.get(bare)):
-        return None
-    value = int(printed[0]) if printed else usual.value
-    limits: Any = {"least": 2 if usual.on == "suit" else 1, "most": 7}
-    if usual.on == "figure":
-        limits = Details.__dataclass_fields__[usual.name].metadata
-    if not value or not limits["least"] <= value <= limits["most"]:
-        return None
-    return Effect(usual.on, usual.name, value)
-
-
-def _described(item: Item) -> Found[Effect] | None:
-    """`Calloused hide (light armour)`: the name is colour, and the note is what it counts as."""
+def _parted(item: Item, rows: Rows) -> tuple[str, list[str], str]:
+    """Its name without the notes that say whose it is; those notes; and a limit to one weapon."""
+    owners = [item.owner] if item.owner else []
+    kept = []
+    limit = ""
     for note in notes_of(item.name):
-        effect = _effect(re.sub(r"(?i)^counts? as (an? )?", "", note))
-        if effect and effect.on in ("nothing", "suit", "kit") and effect.name != Kit.STANDARD:
-            return Found([effect], item.number, exact=True)
-    return None
+        value = ""
+        rest = note
+        if match := re.fullmatch(r"\s*([-+]?[\dD+]+)\s*(?:[,;]| - )\s*(.+)", note):
+            value = match[1]
+            rest = match[2]
+        weapon = row_named(re.sub(r"(?i)\s*\bonly\b", "", rest))
+        only = bool(re.search(r"(?i)\bonly\b", rest))
+        if _NOT_FOR_THE_MOUNT.search(rest):
+            owners.append("rider")
+        elif only and isinstance(weapon, Kit) and (weapon.range or weapon.is_weapon):
+            limit = "shooting only" if weapon.range else "combat only"
+        elif only or plain(rest) == "champion" or (rows.named(rest) and not _names_enemies(item)):
+            owners.append(rest)
+        else:
+            value = note
+        kept += [value] * bool(value)
+    return without_notes(item.name) + "".join(f" ({note})" for note in kept), owners, limit
 
 
-def _nearest(item: Item) -> Found[Effect] | None:
-    if item.kind in (RULE, "special rule", "spell"):
-        return None
-    name = plain(without_notes(item.name))
-    kit = next((kit for pattern, kit in _NEAREST if re.search(pattern, name)), None)
-    reach = figure(item.line.get("range", item.line.get("r", "")))
-    if not kit and "weapon" in item.kind and reach and 6 <= reach <= 30:
-        kit = min(MISSILES, key=lambda kit: abs(MISSILES[kit].range - reach))
-    return Found([Effect("kit", kit.value)], item.number, exact=False) if kit else None
+def _names_enemies(item: Item) -> bool:
+    row = row_named(without_notes(item.name))
+    return bool(row and row.bracket == "against")
+
+
+def _strikes(row: Special) -> bool:
+    """Whether it changes blows, so that it matters who on the base has it."""
+    if isinstance(row, Kit) and row.range:
+        return False
+    return any(STRIKING & clause.changes.keys() for clause in row.clauses)
+
+
+def _for(reading: Reading, words: str, rows: Rows) -> Reading:
+    """A mount's armour and its wings serve its rider. Its weapons do not."""
+    named = rows.named(words)
+    first = reading.rows[0]
+    ridden = any(row in rows.ridden for row in named)
+    if rows.fighter in named:
+        alone = rows.steed and not ridden and _strikes(first) and first.who == "model"
+        if alone and not isinstance(first, Kit):
+            return reading._replace(rows=[limited(row, "rider only") for row in reading.rows])
+        return reading
+    if ridden:
+        things = [limited(row, "mount only") if _strikes(row) else row for row in reading.rows]
+        return reading._replace(rows=things)
+    carried = first.who == "unit" and key(words) == key("standard bearer")
+    shot = isinstance(first, Kit) and first.range and any(row in rows.crew for row in named)
+    if carried or shot:
+        return reading
+    owner = re.sub(r"(?i)^[\W\d]+|\s*\bonly\b", "", words).strip() or "some"
+    if rows.champion and rows.champion in named:
+        return reading._replace(whose="champion", owner=owner)
+    return reading._replace(whose="another", owner=owner)
+
+
+@cache
+def _mounts() -> dict[str, list[str]]:
+    table = tomllib.loads((BOOKS / "regiments/mounts.toml").read_text(encoding="utf-8"))
+    return {key(name): items for name, items in table.items()}
+
+
+def _of_a_mount(name: str, rows: Rows, edition: str) -> Reading | None:
+    names = _mounts().get(key(name), []) if edition == "old-world" and rows.steed else []
+    items = (Item(each, kind=RULE, owner="mount") for each in names)
+    things = [row for item in items if (it := _read(item, rows, edition)) for row in it.rows]
+    return Reading(things, True) if things else None

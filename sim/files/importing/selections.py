@@ -13,11 +13,12 @@ from sim.files.importing.listing import (
     Unit,
     check_size,
 )
-from sim.files.importing.names import clean, key, plain
+from sim.files.importing.names import LONGEST_NAME, LONGEST_RULE, clean, key, plain
 
 Node = dict[str, Any]
 
 _STATS = {"ws", "t"}, {"toughness", "wounds"}, {"movement", "melee"}
+_PROSE = "description", "keywords", "modifiers", "rules", "special", "special rules"
 _MONEY = "pts", "points", "gc", "ducats"
 
 
@@ -56,11 +57,17 @@ def typed(node: Node, kind: str) -> list[Node]:
 def profiles_of(node: Node) -> Iterator[tuple[str, Line]]:
     for profile in tables(node, "profiles"):
         line = {
-            plain(clean(each.get("name"))): clean(each.get("value", each.get("$text")))
+            plain(clean(each.get("name"))): clean(
+                each.get("value", each.get("$text")), _longest(each)
+            )
             for each in tables(profile, "characteristics")
         }
         kind = plain(clean(profile.get("typeName") or profile.get("profileTypeName")))
         yield kind, line | {"name": clean(profile.get("name"))}
+
+
+def _longest(characteristic: Node) -> int:
+    return LONGEST_RULE if plain(clean(characteristic.get("name"))) in _PROSE else LONGEST_NAME
 
 
 def _is_stats(line: Line) -> bool:
@@ -205,18 +212,27 @@ def _is_title(item: Item, node: Node) -> bool:
 def described(node: Node) -> list[Item]:
     """Its rules, and its profiles other than those that make the unit's stat line."""
     profiles = [
-        Item(line["name"], kind=kind, line=line)
+        Item(line["name"], kind=kind, line=line, text=line.get("description", ""))
         for kind, line in profiles_of(node)
         if not (_is_stats(line) or line.keys() & {"troop type", "base size"})
     ]
-    return profiles + [Item(clean(rule.get("name")), kind=RULE) for rule in tables(node, "rules")]
+    rules = [
+        Item(clean(rule.get("name")), kind=RULE, text=clean(rule.get("description"), LONGEST_RULE))
+        for rule in tables(node, "rules")
+    ]
+    return profiles + rules
+
+
+def _is_kit(item: Item) -> bool:
+    return "weapon" in item.kind or item.kind == "battlekit"
 
 
 def items_of(node: Node) -> list[Item]:
     """What one of a selection is."""
-    name, items = clean(node.get("name")), described(node)
-    if any("weapon" in item.kind for item in items):
-        items = [item if "weapon" in item.kind else replace(item, weapon=name) for item in items]
+    name = clean(node.get("name"))
+    items = described(node)
+    if any(map(_is_kit, items)):
+        items = [item if _is_kit(item) else replace(item, weapon=name) for item in items]
     profiles = [item for item in items if item.line]
     heading = not [*profiles_of(node)] and tables(node, "selections") and not cost_of([node])
     named = any(key(item.name) == key(name) for item in profiles)

@@ -8,19 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.errors import BadInput
-from sim.engine.words import count
 from sim.files import kinds
 from sim.files.disk import (
     blaming,
-    first_bytes,
     naming_its_kind,
-    read_text,
 )
-from sim.files.importing.containers import LARGEST, read_tree, tables
+from sim.files.importing.containers import read_tree, tables
 from sim.files.importing.listing import Line, Unit
 from sim.files.importing.names import clean, plain, singular_words, without_notes
-from sim.files.inputs import same_file
-from sim.files.writing import user_folder, write_text
 
 FILE_NAME = "rules-index-export.json"
 MOST_ROWS = 20
@@ -54,12 +49,22 @@ class Listed:
 
 class StatTable:
     def __init__(self, data: Any) -> None:
-        entries = data.items() if isinstance(data, dict) else ()
-        self.units = [_listed(name, entry) for name, entry in entries if tables(entry, "stats")]
+        self.units: list[Listed] = []
+        self.add(data)
         if not self.units:
             raise BadInput(f"it holds no stat lines. Use Old World Builder's {FILE_NAME}.")
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def add(self, data: Any) -> None:
+        entries = data.items() if isinstance(data, dict) else ()
+        self.units += [_listed(name, entry) for name, entry in entries if tables(entry, "stats")]
         self._by_name = {unit.name: unit for unit in self.units}
         self._by_words = {"".join(unit.words): unit for unit in reversed(self.units)}
+
+    def find(self, name: str, army: str) -> Listed | None:
+        return self.exactly(name) or self.nearest(name, army)
 
     def exactly(self, name: str) -> Listed | None:
         """A name's `{tag}` says whose unit it is, and the table keeps only some tags."""
@@ -96,6 +101,7 @@ class StatTable:
         exact = self.exactly(name)
         if found := exact or self.nearest(name, army):
             unit.lines = list(found.lines)
+            unit.from_a_table = True
             unit.troop = found.troop
             if not exact:
                 unit.borrowed = f"the stat table's {found.name!r}"
@@ -108,7 +114,8 @@ class StatTable:
 
 def _shortens(short: list[str], full: list[str]) -> bool:
     """Orion has a title after his name, and the Hounds of Orion are not he."""
-    before, ending = full[: -len(short)], full[-len(short) :]
+    before = full[: -len(short)]
+    ending = full[-len(short) :]
     return full[: len(short)] == short or (ending == short and before[-1:] != ["of"])
 
 
@@ -130,47 +137,6 @@ def _listed(name: str, entry: dict[str, Any]) -> Listed:
     return Listed(name, singular_words(name), lines, _TROOPS.get(clean(entry.get("troopType")), ""))
 
 
-def is_stat_table(path: Path) -> bool:
-    return kinds.kind_of(first_bytes(path)) is kinds.STAT_TABLE
-
-
 def read_table(path: Path) -> StatTable:
     with blaming(path), naming_its_kind(path, kinds.STAT_TABLE, kinds.ARMY_LIST):
         return StatTable(read_tree(path))
-
-
-def for_list(path: Path, given: Path | None) -> StatTable:
-    """The table that was named, or else the one beside the list, or else the one that is kept."""
-    if given and not given.exists():
-        raise BadInput(f"--stats {given}: there is no such file.")
-    if given:
-        return read_table(given)
-    if (beside := path.with_name(FILE_NAME)).is_file():
-        return read_table(beside)
-    if (kept := user_folder() / FILE_NAME).is_file():
-        return read_table(kept)
-    raise BadInput(
-        f"a list from Old World Builder has no stat lines. Get that project's {FILE_NAME}, and "
-        "import it or drop it on the window first, or name it with --stats."
-    )
-
-
-@dataclass(frozen=True)
-class Kept:
-    path: Path
-    units: int
-
-    @property
-    def summary(self) -> str:
-        return (
-            f"it is {kinds.STAT_TABLE.what}, with {count(self.units, 'unit')}. "
-            "It is kept, and that builder's lists will use it from now on."
-        )
-
-
-def keep_table(path: Path) -> Kept:
-    """Copy a table to where later imports look, once it has proved sound."""
-    kept = Kept(user_folder() / FILE_NAME, len(read_table(path).units))
-    if not same_file(path, kept.path):
-        write_text(kept.path, read_text(path, LARGEST))
-    return kept

@@ -5,44 +5,39 @@ from typing import Any
 
 from sim.engine.words import listed
 from sim.files import values
+from sim.files.importing import trench_weapons
 from sim.files.importing.ledger import Ledger
-from sim.files.importing.listing import RULE, Found, Item, Unit, look_up
-from sim.files.importing.names import counted, figure, key, keyed, plain
-from sim.files.importing.trench_weapons import nearest_weapon
-from sim.systems.trench_crusade.armoury import ARMOUR, ITEMS, SHIELD, SUITS, WEAPONS
-from sim.systems.trench_crusade.troops import BEST_ARMOUR, Ability, Entry
+from sim.files.importing.listing import RULE, Item, Unit, look_up
+from sim.files.importing.names import counted, figure, key, plain
+from sim.files.schema import read_as
+from sim.systems.trench_crusade.armoury import BEST_ARMOUR, Battlekit
+from sim.systems.trench_crusade.traits import Trait
+from sim.systems.trench_crusade.troops import HANDS, Entry
+
+Written = str | dict[str, Any]
+"""A bundled item's name, or a row."""
 
 _LEADER = "leader"
-_HANDS = 2
-
-_KIT = keyed(
-    ITEMS,
-    rifle="bolt-action rifle",
-    pistol="pistol revolver, revolver",
-    sword="sword axe, axe",
-    great_sword="great sword axe, great axe",
-    club="trench club",
-    knife="trench knife, knife dagger",
-    shield="trench shield",
-    grenades="frag grenades",
-)
-_KEYWORDS = keyed([*Ability, _LEADER], faith="absolute faith", command="on my command")
-_HEADINGS = {key(word) for word in ("elite", "troop", "infantry", "uncategorised", "+/- dice")}
+_CORE_RULE = key("+/- dice")
 
 
 def entry(unit: Unit, ledger: Ledger) -> dict[str, Any]:
     line = unit.lines[0]
     ledger.use(line)
     keywords = _keywords(unit, ledger)
-    abilities = [keyword for keyword in keywords if keyword != _LEADER]
-    kit: list[str] = []
-    for item in unit.items:
-        _equip(item, kit, abilities, ledger)
-    for item in unit.items:
-        if key(item.name) in _HEADINGS or _comes_with(item.name, kit):
-            ledger.play(item)
     if "fly" in plain(line.get("movement", "")):
-        ledger.leave_out("Flying")
+        keywords.append("flying")
+    abilities = [keyword for keyword in dict.fromkeys(keywords) if keyword != _LEADER]
+    kit: list[Written] = []
+    # Ammunition needs its gun, and a bayonet gives way to a shield.
+    items = sorted((item for item in unit.items if item.kind != RULE), key=_is_an_extra)
+    carried = set()
+    for item in items:
+        if _equip(item, kit, abilities, ledger):
+            carried.add(key(item.name))
+    for item in unit.items:
+        if key(item.name) == _CORE_RULE or _defines_a_keyword_of(item, carried, kit):
+            ledger.play(item)
     return {
         "name": unit.name,
         "count": unit.count,
@@ -58,72 +53,98 @@ def entry(unit: Unit, ledger: Ledger) -> dict[str, Any]:
     }
 
 
+def _keyword(name: str) -> str | None:
+    if key(name) == _LEADER:
+        return _LEADER
+    trait = Trait.find(name)
+    return trait.name if trait else None
+
+
 def _keywords(unit: Unit, ledger: Ledger) -> list[str]:
     """Lists give them as rules, or as the headings that a model is listed under."""
     keywords = []
     for item in unit.items:
-        if found := look_up(item, lambda name: _KEYWORDS.get(key(name))):
+        # Kit that names a keyword, even to forbid it, comes with that keyword's definition.
+        if not item.weapon and (found := look_up(item, _keyword)):
             keywords += found.things
             ledger.take(item, listed(found.things), found.exact)
     for tag in unit.tags:
-        if key(tag) in _KEYWORDS:
-            keywords.append(_KEYWORDS[key(tag)])
-        elif key(tag) not in _HEADINGS:
+        if keyword := _keyword(tag):
+            keywords.append(keyword)
+        else:
             ledger.leave_out(tag)
-    return list(dict.fromkeys(keywords))
+    # `Regenerate` may head the definition of the `REGENERATE 2` that it has.
+    numbered = {name.partition(" (")[0] for name in keywords if " (" in name}
+    return [name for name in keywords if name not in numbered]
 
 
-def _equip(item: Item, kit: list[str], abilities: list[str], ledger: Ledger) -> None:
+def _is_an_extra(item: Item) -> bool:
+    words = plain(f"{item.name} {item.line.get('keywords', '')}")
+    return bool(re.search("ammunition|bullets|bayonet", words))
+
+
+def _rows(kit: list[Written]) -> tuple[Battlekit, ...]:
+    return tuple(read_as(Battlekit, each) for each in kit)
+
+
+def _equip(item: Item, kit: list[Written], abilities: list[str], ledger: Ledger) -> bool:
     """Add an item to the kit, if the rules let one model carry it with the rest."""
-    found = item.kind != RULE and (
-        look_up(item, lambda name: _KIT.get(key(name))) or _nearest(item)
-    )
-    if not found:
-        return
-    carried = len(kit)
-    for name in found.things * min(_HANDS, found.number):
-        if kit.count(name) == (_HANDS if name in WEAPONS else 1):
+    things: list[Written]
+    number = item.number * counted(item.name)[0]
+    if found := look_up(item, trench_weapons.known):
+        things = [*found.things]
+        number = found.number
+        played_as = "" if found.exact else listed(found.things)
+    elif printed := trench_weapons.as_printed(item):
+        row, lacking = printed
+        things = [row]
+        played_as = f"printed, without {lacking}" if lacking else ""
+    elif played_as := trench_weapons.stand_in(item) or "":
+        things = [played_as]
+    else:
+        return False
+    for thing in things * min(HANDS, number):
+        most = HANDS if read_as(Battlekit, thing).kind == "weapon" else 1
+        if kit.count(thing) == most:
             continue
-        trial = Entry(name="", equipment=(*kit, name), abilities=tuple(map(Ability, abilities)))
-        if trial.fault():
+        with_it = Entry(name="", equipment=_rows([*kit, thing]), abilities=Trait.called(abilities))
+        if with_it.fault():
             ledger.leave_out(item, "it cannot be carried with the rest")
             break
-        kit.append(name)
-    if len(kit) > carried:
-        ledger.take(item, listed(found.things), found.exact)
+        kit.append(thing)
+    added = any(thing in kit for thing in things)
+    if added:
+        ledger.take(item, played_as, exact=not played_as)
+    return added
 
 
-def _comes_with(rule: str, kit: list[str]) -> bool:
-    """Whether a keyword is played by one of these weapons."""
-    return any(
-        key(rule) == key(k) for name in kit if name in WEAPONS for k in WEAPONS[name].keywords
-    )
+def _defines_a_keyword_of(item: Item, carried: set[str], kit: list[Written]) -> bool:
+    """Whether a listed rule only defines a keyword that the kit plays already."""
+    if item.kind != RULE or not trench_weapons.is_in_the_glossary(item.name):
+        return False
+    if key(item.weapon) in carried:
+        return True
+    return any(key(item.name) == key(keyword) for row in _rows(kit) for keyword in row.keywords)
 
 
-def _nearest(item: Item) -> Found[str] | None:
-    name, words = plain(item.name), " ".join(item.line.values())
-    guard = re.search(r"[-−](\d) injury modifier", words, re.IGNORECASE)
-    if guard and "shield" in name:
-        ours = SHIELD
-    elif guard and "armo" in name:
-        ours = "standard armour" if guard[1] == "1" else "reinforced armour"
-    elif "weapon" in item.kind:
-        ours = nearest_weapon(item).name
-    else:
-        return None
-    return Found([ours], item.number * counted(item.name)[0], exact=False)
+def _worn(kit: list[Written]) -> int:
+    return sum(row.armour for row in _rows(kit))
 
 
-def _own_armour(printed: int, kit: list[str]) -> int:
+def _own_armour(printed: int, kit: list[Written]) -> int:
     """Some lists print Armour with the kit counted, and some without."""
-    printed, worn = max(BEST_ARMOUR, -abs(printed)), sum(ARMOUR.get(name, 0) for name in kit)
-    counted = printed == worn or any(name in SUITS for name in kit)
-    return min(0, printed - worn) if counted else printed
+    printed = max(BEST_ARMOUR, -abs(printed))
+    worn = _worn(kit)
+    includes_kit = printed == worn or any(row.kind == "armour" for row in _rows(kit))
+    return min(0, printed - worn) if includes_kit else printed
 
 
 def _base(printed: str, ledger: Ledger) -> str | None:
-    sizes = re.findall(r"\d{2,3}", printed)[: 2 if re.search(r"\d\s*(mm)?\s*[x×]", printed) else 1]
-    text = f"{'x'.join(sizes)}mm{' oval' * (len(sizes) > 1)}"
+    sizes = re.findall(r"\d{2,3}", printed)
+    if len(sizes) > 1 and re.search(r"\d\s*(mm)?\s*[x×]", printed):
+        text = f"{sizes[0]}x{sizes[1]}mm oval"
+    else:
+        text = f"{sizes[0]}mm" if sizes else ""
     try:
         values.base(text)
     except ValueError:
@@ -134,6 +155,6 @@ def _base(printed: str, ledger: Ledger) -> str | None:
 
 
 def profile(entry: dict[str, Any]) -> dict[str, Any]:
-    kit = sum(ARMOUR.get(name, 0) for name in entry["equipment"])
+    kit = _worn(entry["equipment"])
     stats = {name: entry[name] for name in ("movement", "ranged", "melee")}
     return stats | {"armour": max(BEST_ARMOUR, entry["armour"] + kit)}

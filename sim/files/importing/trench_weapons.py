@@ -1,79 +1,150 @@
-"""The Trench Crusade weapon that is nearest in its numbers to one that the game lacks."""
+"""Trench Crusade's battlekit as a list prints it, read into rows."""
 
 import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
+from sim.engine.errors import BadInput
+from sim.engine.words import listed
 from sim.files.importing.listing import Item
-from sim.files.importing.names import figure, key, plain
-from sim.systems.trench_crusade.armoury import WEAPONS, Keyword, Weapon
+from sim.files.importing.names import counted, figure, key, pieces, plain
+from sim.files.schema import read_as
+from sim.systems.trench_crusade.armoury import Battlekit
+from sim.systems.trench_crusade.kit_keywords import KitKeyword
+from sim.systems.trench_crusade.traits import Trait
 
-# What counts as one difference, as one keyword or one die does.
-_INCHES = 6
-_SHOTS = 2
-# Hands matter less than a keyword, and only settle what is close.
-_HANDS = 0.5
+Row = dict[str, Any]
 
-# What a name tells, where the list prints no keywords.
+# A keyword with a number, and the key that it sets.
+_NUMBERED = {
+    r"([-+]\d) ?(?:injury dice|(?:dice|d) to injur\w*(?: rolls?)?)": "injury-dice",
+    r"([-+]\d) ?(?:injury modifier|to injury rolls?)": "injury-modifier",
+    r"([-+]\d) ?(?:dice|(?:dice|d) to hit)": "dice",
+    r"automatic \(?(\d+)\)?": "automatic",
+    r"cleave \(?(\d)\)?": "cleave",
+    r"blast \(?(\d+)\W*": "blast",
+    r"armou?r[- ]piercing ?\(?(\d?)\)?": "piercing",
+}
+_NO_RULE = "consumable", "deployable"
+
+# What a name tells, where the list gives no numbers.
 _IMPLIED = {
-    "flame": WEAPONS["flamethrower"],
-    "shotgun": WEAPONS["shotgun"],
-    "grenade": WEAPONS["grenades"],
-    "pistol": WEAPONS["pistol"],
-    "sword": WEAPONS["sword"],
-    "axe": WEAPONS["sword"],
-    "dagger": WEAPONS["knife"],
-    "knife": WEAPONS["knife"],
+    "flame": "flamethrower",
+    "shotgun": "shotgun",
+    "grenade": "grenades",
+    "pistol": "pistol",
+    "machine gun": "machine gun",
+    "great": "great sword",
+    "sword": "sword",
+    "axe": "sword",
+    "dagger": "knife",
+    "knife": "knife",
 }
 
 
-def nearest_weapon(item: Item) -> Weapon:
-    theirs = _as_printed(item)
-    same_use = [ours for ours in WEAPONS.values() if bool(ours.range) == bool(theirs.range)]
-    return min(same_use, key=lambda ours: _differences(ours, theirs))
+@cache
+def _by_key() -> dict[str, str]:
+    return _names_by_key(Battlekit.book().values())
 
 
-def _as_printed(item: Item) -> Weapon:
+@cache
+def _keywords() -> dict[str, str]:
+    return _names_by_key(KitKeyword.book().values())
+
+
+def _names_by_key(rows: Iterable[Battlekit | KitKeyword]) -> dict[str, str]:
+    return {key(name): row.name for row in rows for name in (row.name, *row.also)}
+
+
+def known(name: str) -> str | None:
+    """The bundled item of that name, in the singular or the plural."""
+    return _by_key().get(key(name))
+
+
+def stand_in(item: Item) -> str | None:
+    """For a weapon of which the list gives only the name."""
+    if "weapon" not in item.kind:
+        return None
+    return _implied(item) or ("rifle" if _is_ranged(item) else "club")
+
+
+def _is_ranged(item: Item) -> bool:
+    return "ranged" in item.kind or bool(figure(item.line.get("range", "")))
+
+
+def _implied(item: Item) -> str | None:
+    for word, name in _IMPLIED.items():
+        if word in plain(item.name) and bool(Battlekit.book()[name].range) == _is_ranged(item):
+            return name
+    return None
+
+
+def as_printed(item: Item) -> tuple[Row, str] | None:
+    """Its row, and what the row lacks. None if the list gives nothing that can be played."""
     line = item.line
-    reach = figure(line.get("range", "")) or 0
-    hands = {Keyword.TWO_HANDED} if figure(line.get("type", "")) == 2 else set()
-    text = f"{line.get('keywords', '')}, {line.get('modifiers', '')}".lower().replace("−", "-")
-    if not plain(text):
-        for word, like in _IMPLIED.items():
-            if word in plain(item.name) and bool(like.range) == bool(reach):
-                keywords = like.keywords | hands
-                return Weapon(item.name, reach, keywords, like.dice, like.injury_dice)
-    printed = {key(word) for word in text.split(",")}
-    keywords = frozenset(keyword for keyword in Keyword if key(keyword) in printed)
-    if "melee" in plain(line.get("range", "")) and reach:
-        keywords |= {Keyword.PISTOL}
-    return Weapon(
-        item.name,
-        reach,
-        keywords | hands,
-        dice=_number(r"([-+]\d) ?(?:dice|d to hit)(?! to inj)", text, 0),
-        injury_dice=_number(r"([-+]\d) ?(?:injury|(?:dice|d) to inj)", text, 0),
-        automatic=_number(r"automatic (\d)", text, 1),
-        blast=_number(r"blast (\d)", text, 0),
-    )
+    if "keywords" not in line and ("range" not in line or _implied(item)):
+        return None
+    _, name = counted(item.name)
+    row: Row = {"name": name or item.name} | _sort(item)
+    lacking = []
+    for printed in pieces(f"{line.get('keywords', '')}, {line.get('modifiers', '')}"):
+        keyword = printed
+        if ammunition := re.fullmatch(r"(?i)ammunition \((.+)\)", printed):
+            row["kind"] = "ammunition"
+            keyword = ammunition[1]
+        if not _add(row, keyword):
+            lacking.append(printed)
+    if plain(line.get("rules", "")):
+        lacking.append("its own rules")
+    does_nothing = row.keys() == {"name", "kind"}
+    if does_nothing:
+        return None
+    try:
+        read_as(Battlekit, row)
+    except BadInput:
+        return None
+    return row, listed(lacking, "or")
 
 
-def _number(pattern: str, text: str, otherwise: int) -> int:
-    match = re.search(pattern, text)
-    return int(match[1]) if match else otherwise
+def _sort(item: Item) -> Row:
+    """Its kind, its range and its hands."""
+    sort = plain(item.line.get("type", ""))
+    reach = item.line.get("range", "")
+    inches = figure(reach.rpartition("/")[2]) or figure(reach)  # As in `Melee/12"`.
+    melee = "melee" in plain(reach)
+    if inches:
+        row: Row = {"range": int(inches) if inches % 1 == 0 else inches}
+        if melee:
+            row["keywords"] = ["pistol"]
+        return row
+    if melee:
+        return {"keywords": ["two-handed"]} if figure(sort) == 2 else {}
+    if "shield" in f"{sort} {plain(item.name)}":
+        return {"kind": "shield"}
+    return {"kind": "armour" if "armo" in sort else "gear"}
 
 
-def _two_handed(weapon: Weapon) -> bool:
-    """The armoury marks only melee weapons, since hands do not matter to its long guns."""
-    long_gun = weapon in WEAPONS.values() and weapon.range and not weapon.blast
-    return weapon.has(Keyword.TWO_HANDED) or bool(long_gun and not weapon.has(Keyword.PISTOL))
+def _add(row: Row, printed: str) -> bool:
+    """Whether it is a keyword that the row can take."""
+    text = re.sub("[−–]", "-", printed.lower())
+    for pattern, name in _NUMBERED.items():
+        if match := re.fullmatch(pattern, text):
+            worn = name == "injury-modifier" and row.get("kind") in ("armour", "shield", "gear")
+            row["armour" if worn else name] = int(match[1] or 1)
+            return True
+    if keyword := _keywords().get(key(text)):
+        row["keywords"] = list(dict.fromkeys([*row.get("keywords", ()), keyword]))
+        return True
+    if trait := Trait.find(text):
+        row["gives"] = [*row.get("gives", ()), trait.name]
+        return True
+    return plain(text) in _NO_RULE
 
 
-def _differences(ours: Weapon, theirs: Weapon) -> float:
-    return (
-        abs(ours.range - theirs.range) / _INCHES
-        + abs(ours.dice - theirs.dice)
-        + abs(ours.injury_dice - theirs.injury_dice)
-        + abs(ours.automatic * ours.actions - theirs.automatic) / _SHOTS
-        + (bool(ours.blast) != bool(theirs.blast))
-        + len((ours.keywords ^ theirs.keywords) - {Keyword.TWO_HANDED})
-        + _HANDS * (_two_handed(ours) != _two_handed(theirs))
-    )
+def is_in_the_glossary(rule: str) -> bool:
+    """Lists attach to an item the definition of each keyword that it names."""
+    stem = re.sub(r"[(\[].*|\d", "", rule)
+    numbered = "dice", "injury dice", "injury modifier", "automatic", "cleave", "blast"
+    families = *numbered, "armour piercing", "ammunition", "negate", "ignore"
+    return key(stem) in _keywords() or key(stem) in map(key, families) or bool(Trait.find(stem))

@@ -59,7 +59,8 @@ def of_balance(test: Balance) -> Account:
 def _before_and_after(test: Balance, after: Findings) -> Table:
     """The reasons: where the points, the losses and the wins came from, and where they do now."""
     before = Findings(test, test.batches[0])
-    old, new = _mean_game(before), _mean_game(after)
+    old = _mean_game(before)
+    new = _mean_game(after)
     rows = [
         [name, *("{:.1f} : {:.1f}".format(*each.get(name, (0, 0))) for each in (old, new))]
         for name in old | new
@@ -78,7 +79,8 @@ def _mean_game(found: Findings) -> dict[str, list[float]]:
 
 
 def _answer(test: Balance, found: Findings | None) -> Verdict:
-    dial, best = test.dial, test.best
+    dial = test.dial
+    best = test.best
     if not dial or best is None:
         return Verdict("unclear", "No value has been chosen yet.")
     setting = f"{dial.key} = {spelt(best)}"

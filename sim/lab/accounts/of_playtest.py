@@ -68,7 +68,8 @@ def _grid(found: Sequence[Findings], down: str, across: str) -> Grid:
             return names
         return {value: value for value in names}
 
-    rows, columns = labels(down), labels(across)
+    rows = labels(down)
+    columns = labels(across)
     cells = {tuple(each.batch.varied.values()): each.by_force[0] for each in found}
     shares = [
         [cells[row, column].share if cells[row, column].of else None for column in columns]
@@ -110,7 +111,8 @@ def _effect(without: Findings, shift: Shift) -> str:
     """The shift is from having the rule to not having it."""
     rule = capital(without.label.removeprefix(WITHOUT))
     first = without.names[0]
-    fewer, more = round(100 * shift.high), round(-100 * shift.low)
+    fewer = round(100 * shift.high)
+    more = round(-100 * shift.low)
     if not shift.clear:
         return (
             f"{rule} favours neither side that these games can show: with it {first} win from "
@@ -131,7 +133,8 @@ def _games_table(found: Sequence[Findings]) -> Table:
         reason = max(each.reasons, key=each.reasons.__getitem__)
         games = len(each.finished)
         ending = f"{capital(reason)}, {percent(each.reasons[reason] / games)}"
-        rounds, losses = each.rounds["mean"], sum(each.losses)
+        rounds = each.rounds["mean"]
+        losses = sum(each.losses)
         rows.append(
             [each.label, f"{rounds:.1f}", f"{losses:.1f}", percent(each.draws / games), ending]
         )

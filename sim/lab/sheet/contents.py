@@ -1,7 +1,7 @@
 """What the sheet says. All of it comes from what any scenario can be asked."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import MISSING, dataclass, fields
 from string import ascii_uppercase
 
@@ -11,7 +11,7 @@ from sim.engine.battle import Battle
 from sim.engine.game import Game
 from sim.engine.goals import Bring, Hold, Leave, Reach
 from sim.engine.parts import Model
-from sim.engine.queries.display import Card, Notes, Zones
+from sim.engine.queries.display import Card, MissionWords, Notes, Zones
 from sim.engine.queries.rulings import DeployZone
 from sim.engine.rule import Rule, Scenario
 from sim.engine.words import capital, inches
@@ -69,7 +69,8 @@ def contents_of(scenario: Scenario, verdict: str, seed: int) -> Contents:
     bare = Game.start(scenario, seed).battle
     ready = set_up(scenario, seed) if scenario.forces else bare
     chart = Chart(scenario.table)
-    setting_up = [_LAYOUTS[scenario.layout], *_deployment(bare, chart)]
+    deployment = list(_deployment(bare, chart))
+    setting_up = [_LAYOUTS[scenario.layout], *(bare.gather(MissionWords("set-up")) or deployment)]
     chart.draw_terrain(list(ready.terrain.values()))
     key = [(str(n), *entry) for n, entry in enumerate(terrain_key(ready), 1)]
     key += _markers(ready, chart)
@@ -80,6 +81,7 @@ def contents_of(scenario: Scenario, verdict: str, seed: int) -> Contents:
     if scenario.forces:
         _draw_goals(ready, chart)
         setting_up.append(_first_turn(scenario))
+    how_to_win = list(victory(ready)) if scenario.forces else []
     width, depth = scenario.table
     game = f'{scenario.system.title if scenario.forces else "Terrain study"}, {width:g}×{depth:g}"'
     return Contents(
@@ -89,9 +91,9 @@ def contents_of(scenario: Scenario, verdict: str, seed: int) -> Contents:
         chart=chart,
         key=key,
         setting_up=setting_up,
-        victory=list(victory(ready)) if scenario.forces else [],
+        victory=how_to_win,
         forces=[_muster(bare, side) for side in range(len(scenario.forces))],
-        rules=list(_rules(scenario)),
+        rules=list(_rules(scenario, {*setting_up, *how_to_win})),
         verdict=verdict,
     )
 
@@ -192,10 +194,11 @@ def _weapons(card: Card) -> str:
     )
 
 
-def _rules(scenario: Scenario) -> Iterator[tuple[str, str, str]]:
+def _rules(scenario: Scenario, said_above: Container[str]) -> Iterator[tuple[str, str, str]]:
     for rule in (*scenario.rules, scenario.system):
         left_out = {*rule.idle_clauses(scenario), *rule.victory_clauses}
-        words = " ".join(text for id, text in rule.clauses.items() if id not in left_out)
+        texts = (text for id, text in rule.clauses.items() if id not in left_out)
+        words = " ".join(text for text in texts if text not in said_above)
         changes = " ".join(_changes(rule))
         if words or changes:
             yield rule.title, words, changes

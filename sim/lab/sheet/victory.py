@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sim.engine.battle import Battle
 from sim.engine.goals import Break, Bring, Goal, Hold, Leave, Reach, Slay
+from sim.engine.queries.display import MissionWords
 from sim.engine.scoring import Margin, Replaces
 from sim.engine.turns import last_round
 from sim.engine.words import capital, count, inches, listed
@@ -29,8 +30,10 @@ def victory(battle: Battle) -> Iterator[str]:
     ]
     if worded:
         yield " ".join(worded)
+    yield from battle.gather(MissionWords("victory"))
+    every = [goal for side in (0, 1) for goal in goals_of(battle, side)]
     goals = [
-        [goal for goal in goals_of(battle, side) if not (worded and goal.own_score)]
+        [g for g in goals_of(battle, side) if not (worded and g.own_score) and not g.stated]
         for side in (0, 1)
     ]
     sentences = [list(_sentences(battle, each)) for each in goals]
@@ -43,7 +46,7 @@ def victory(battle: Battle) -> Iterator[str]:
         if force.head_start:
             yield f"{force.name} start with {count(force.head_start, 'point')}."
     scored = worded or any(force.head_start for force in scenario.forces)
-    scored = scored or any(goal.points or isinstance(goal, Slay) for goal in goals[0] + goals[1])
+    scored = scored or any(goal.points or isinstance(goal, Slay) for goal in every)
     margin = 1 if replaced else max(battle.gather(Margin()), default=1)
     ending = "it is a draw"
     if scored:

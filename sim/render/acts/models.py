@@ -50,10 +50,8 @@ class Striking(Act[Blow]):
     LANDS = 0.3
 
     def pose(self, scene: Scene, t: float) -> None:
-        source, target = (
-            scene.models.get(self.cue.source or ""),
-            scene.battle.models[self.cue.target],
-        )
+        source = scene.models.get(self.cue.source or "")
+        target = scene.battle.models[self.cue.target]
         if t < self.LANDS and (change := self.change(Model, self.cue.target)):
             scene.show(change[0])
         if source and not self.cue.ranged and not source.unit:
@@ -63,7 +61,8 @@ class Striking(Act[Blow]):
 
     def over(self, pen: Pen, scene: Scene, t: float) -> None:
         models = scene.battle.models
-        source, target = models.get(self.cue.source or ""), models[self.cue.target]
+        source = models.get(self.cue.source or "")
+        target = models[self.cue.target]
         if source and self.cue.ranged:
             start, end = source.footprint.tape_to(target.footprint)
             flown = span(t, 0, self.LANDS)

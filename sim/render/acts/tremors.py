@@ -42,7 +42,8 @@ class Trembling(Act[Tremor]):
     def over(self, pen: Pen, scene: Scene, t: float) -> None:
         if not (piece := self._piece(scene)):
             return
-        colour, flown = _SPARKS.get(self.cue.manner), eased(span(t, CHANGES, 1))
+        colour = _SPARKS.get(self.cue.manner)
+        flown = eased(span(t, CHANGES, 1))
         if t < 1:
             pen.outline(piece.shape, theme.GOLD, 2.4, dashed=self.cue.manner == "collapse")
         if colour and 0 < flown < 1:

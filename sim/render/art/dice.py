@@ -19,7 +19,8 @@ def die(face: Face, sides: int, value: float, size: int, dull: bool = False) -> 
     """A dull die failed, or did not count."""
     side = size * 3
     colour = theme.FAINT if dull else theme.CHALK
-    large, middle = paint.clear(side, side, colour), side / 2
+    large = paint.clear(side, side, colour)
+    middle = side / 2
     pygame.draw.rect(large, colour, large.get_rect(), border_radius=side // 6)
     if face == "scatter":
         corners = map(Pose((0, 0), value).place, _ARROW)

@@ -39,8 +39,7 @@ def draw_mat(surface: Surface, camera: Camera, ground: str) -> None:
     """Within the surface's clip, which must lie on the table."""
     width, depth = camera.table
     table = FRect(camera.pixel((0, depth)), (width * camera.scale, depth * camera.scale))
-    tiles = _tiles(ground)
-    tile = next((each for each in tiles if each.unit >= 0.9 * camera.scale), tiles[-1])
+    tile = stock.picture(ground, camera.scale)
     paint.tiled(surface, tile.surface, table.topleft, camera.scale / tile.unit)
     patches, area = paint.resized(_patches(ground, camera.table), table, surface.get_clip(), False)
     surface.blit(patches, area, special_flags=pygame.BLEND_RGB_MULT)
@@ -50,12 +49,6 @@ def draw_mat(surface: Surface, camera: Camera, ground: str) -> None:
             pixels = radius * camera.scale
             sprite = _strewn(name, variant, 24 if pixels < 24 else 64)
             paint.centred(surface, paint.zoomed(sprite.surface, pixels / sprite.unit), pixel)
-
-
-@lru_cache(maxsize=2)
-def _tiles(ground: str) -> list[stock.Picture]:
-    """From the coarsest. All are read at once, since the finest would stall a zoom."""
-    return [stock.picture(ground, stock.TILE_SCALE / shrink) for shrink in (4, 2, 1)]
 
 
 @lru_cache(maxsize=4)

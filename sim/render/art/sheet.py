@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pygame
@@ -11,12 +12,14 @@ from sim.geometry.plane import Point, Size
 from sim.render import paint
 from sim.render.art import stock
 from sim.render.art.texture import Field, surface_of
-from sim.render.studio import Job
+from sim.render.studio import Job, off_thread
 from sim.render.theme import Colour
 
 WHITE: Colour = 255, 255, 255
 _SHADOW_SCALE = 14
 """Pixels to the inch at which a shadow is drawn, so that it is soft once enlarged."""
+_QUICKLY_STRETCHED = 200_000
+"""Pixels up to which stretching a picture is not worth handing to another thread."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,37 +63,49 @@ class Sheet:
         )
 
     def cover(self, tile: str, alpha: Field | None, tint: Colour) -> Job[None]:
-        picture = stock.picture(tile, self.scale)
+        picture = yield from stock.fetching(tile, self.scale)
+        yield
         layer = Surface(self.surface.size, pygame.SRCALPHA)
         yield
         paint.tiled(layer, picture.surface, self.pixel((-3, 3)), self.scale / picture.unit)
         yield
         if alpha is not None:
-            layer.blit(self._enlarged(tint, alpha), (0, 0), None, pygame.BLEND_RGBA_MULT)
+            mask = yield from self._enlarged(tint, alpha)
+            layer.blit(mask, (0, 0), None, pygame.BLEND_RGBA_MULT)
         elif tint != WHITE:
             layer.fill(tint, None, pygame.BLEND_RGB_MULT)
         yield
         self.surface.blit(layer, (0, 0))
 
-    def wash(self, colour: Colour, alpha: Field) -> None:
-        self.surface.blit(self._enlarged(colour, alpha), (0, 0))
+    def wash(self, colour: Colour, alpha: Field) -> Job[None]:
+        film = yield from self._enlarged(colour, alpha)
+        self.surface.blit(film, (0, 0))
 
-    def fade(self, alpha: Field) -> None:
-        self.surface.blit(self._enlarged(WHITE, alpha), (0, 0), None, pygame.BLEND_RGBA_MULT)
+    def fade(self, alpha: Field) -> Job[None]:
+        mask = yield from self._enlarged(WHITE, alpha)
+        self.surface.blit(mask, (0, 0), None, pygame.BLEND_RGBA_MULT)
 
-    def _enlarged(self, colour: Colour, alpha: Field) -> Surface:
+    def _enlarged(self, colour: Colour, alpha: Field) -> Job[Surface]:
         colours = np.full((*alpha.shape, 3), colour, np.float32)
-        return pygame.transform.smoothscale(surface_of(colours, alpha), self.surface.size)
+        return (yield from self._filling(surface_of(colours, alpha)))
+
+    def _filling(self, small: Surface) -> Job[Surface]:
+        """A small picture, stretched over the whole sheet."""
+        stretch = partial(pygame.transform.smoothscale, small, self.surface.size)
+        if self.surface.width * self.surface.height <= _QUICKLY_STRETCHED:
+            return stretch()
+        return (yield from off_thread(stretch))
 
     def stamp(self, stamp: Stamp, at: Point) -> Job[None]:
         unit = max(stamp.radii) * self.scale
-        picture = stock.picture(stamp.sprite, unit, stamp.variant, stamp.turn)
+        picture = yield from stock.fetching(stamp.sprite, unit, stamp.variant, stamp.turn)
         yield
         size = [
             max(1, round(side * radius * self.scale / picture.unit))
             for side, radius in zip(picture.surface.size, stamp.radii, strict=True)
         ]
         sprite = pygame.transform.smoothscale(picture.surface, size)
+        yield
         if stamp.tint != WHITE:
             sprite.fill(stamp.tint, None, pygame.BLEND_RGB_MULT)
         paint.centred(self.surface, paint.turned(sprite, stamp.turn), self.pixel(at))
@@ -98,13 +113,15 @@ class Sheet:
     def stroke(self, line: Sequence[Point], colour: Colour, width: float) -> None:
         paint.line(self.surface, [self.pixel(point) for point in line], colour, width * self.scale)
 
-    def shadow(self, ring: Sequence[Point], darkness: float) -> None:
+    def shadow(self, ring: Sequence[Point], darkness: float) -> Job[None]:
         shrink = _SHADOW_SCALE / self.scale
         small = paint.clear(self.surface.width * shrink + 1, self.surface.height * shrink + 1)
         corners = [(x * shrink, y * shrink) for x, y in map(self.pixel, ring)]
         pygame.draw.polygon(small, (0, 0, 8, round(255 * darkness)), corners)
         soft = pygame.transform.box_blur(small, 1)
-        self.surface.blit(pygame.transform.smoothscale(soft, self.surface.size), (0, 0))
+        yield
+        film = yield from self._filling(soft)
+        self.surface.blit(film, (0, 0))
 
     def begin_layer(self) -> None:
         self._beneath.append(self.surface)

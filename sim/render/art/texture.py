@@ -27,7 +27,8 @@ def stretched(grid: NDArray[np.floating], shape: tuple[int, int], smooth: bool =
         share = at - low.astype(np.float32)
         if smooth:
             share = share * share * (3 - 2 * share)
-        near, far = field.take(low, axis), field.take(low + 1, axis)
+        near = field.take(low, axis)
+        far = field.take(low + 1, axis)
         field = near + (far - near) * np.expand_dims(share, 1 - axis)
     return field
 
@@ -59,16 +60,27 @@ def cut_out(field: Field, corners: Field, shape: tuple[int, int]) -> Field:
 
 def blend(low: Colour | Field, high: Colour | Field, share: Field) -> Field:
     """Colours between two, as [row, column, channel]."""
-    start, end = np.asarray(low, np.float32), np.asarray(high, np.float32)
+    start = np.asarray(low, np.float32)
+    end = np.asarray(high, np.float32)
     colours: Field = start + (end - start) * share.clip(0, 1)[..., None]
     return colours
 
 
 def surface_of(colours: Field, alpha: Field | float = 1.0) -> pygame.Surface:
+    return surface_from(pixels_of(colours, alpha))
+
+
+def pixels_of(colours: Field, alpha: Field | float) -> NDArray[np.uint8]:
+    """As bytes of blue, green, red and alpha, which is the screen's order."""
     rows, columns, _ = colours.shape
     pixels = np.empty((rows, columns, 4), np.uint8)
     pixels[..., :3] = colours[..., ::-1].clip(0, 255)
     pixels[..., 3] = np.clip(alpha, 0, 1) * 255
+    return pixels
+
+
+def surface_from(pixels: NDArray[np.uint8]) -> pygame.Surface:
+    rows, columns, _ = pixels.shape
     return pygame.image.frombuffer(pixels.tobytes(), (columns, rows), "BGRA").copy()
 
 

@@ -44,6 +44,7 @@ def _blast(surface: Surface, radius: float) -> None:
 
 MARKERS: dict[str, MarkerPainter] = {
     "blast": _blast,
+    "vortex": _blast,
     **{kind: partial(_baked, kind) for kind in ("relic", "objective", "treasure")},
 }
 """By kind. Any other is a plain counter."""

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from pygame import Surface
 
 from sim.geometry.plane import heading
-from sim.render.art.texture import Field, stream, surface_of
+from sim.render.art.texture import Field, pixels_of, stream, surface_from
 from sim.render.clay.shapes import NOTHING, Clay, Stuff
-from sim.render.studio import Job
+from sim.render.studio import Job, finished
 from sim.render.theme import Colour, mix
 
 SUN = 315
@@ -24,6 +24,7 @@ _COOL = np.array((0.44, 0.48, 0.58), np.float32)
 _SHADOW = np.array((10, 10, 18), np.float32)
 _STEEPNESS = 2.4
 """The height that casts a shadow one unit long. It is a high sun, to keep shadows close."""
+_PIXELS_A_STEP = 10_000
 
 
 @dataclass(frozen=True)
@@ -72,34 +73,46 @@ def lit(
     """
     solid = (cast.heights > NOTHING).astype(np.float32)
     heights = cast.heights.clip(0)
-    colours = np.array([_dyed(stuff, dye) for stuff in cast.stuffs], np.float32)[cast.made_of]
-    traits = np.array([(stuff.gloss, stuff.rough, stuff.glow) for stuff in cast.stuffs], np.float32)
-    gloss, rough, glow = (column[cast.made_of] for column in traits.T)
     yield
-    pits = _pits(len(heights), max(1, round(cast.scale / 55))) * rough
-    colours *= (1 + 0.13 * pits)[..., None]
+    dyes = np.array([_dyed(stuff, dye) for stuff in cast.stuffs], np.float32)
+    traits = np.array([(stuff.gloss, stuff.rough, stuff.glow) for stuff in cast.stuffs], np.float32)
+    gloss, rough, glow = traits.T
+    roughness = rough.take(cast.made_of)
+    yield
+    pits = _pits(len(heights), max(1, round(cast.scale / 55))) * roughness
     yield
     direct, glint = yield from _sunlight(heights, pits, cast.scale, SUN - turn)
-    hollow = blurred(heights, 0.09 * cast.scale) - heights
-    open_sky = (1 - 2.6 * hollow).clip(0.3, 1.08)
-    yield
-    light = _COOL * open_sky[..., None] + _WARM * (direct * np.sqrt(open_sky))[..., None]
-    yield
-    colours *= light + (1.1 - light) * glow[..., None]
-    colours += (glint * gloss * 235)[..., None]
-    yield
-    cover = solid
+    surroundings = yield from _blurring(heights, 0.09 * cast.scale)
+    tallest = None
     if ink:
         tallest = _spread(heights + solid * 0.2, max(1, round(ink * cast.scale)))
-        colours *= (1 - (3.5 * (tallest - heights - 0.33)).clip(0, 0.55))[..., None]
-        cover = np.maximum(solid, (tallest > 0) * np.float32(0.88))
         yield
-    shadow = blurred(_towards(solid, SUN - turn, shade * cast.scale), shade * cast.scale * 0.7)
-    alpha = cover + (1 - cover) * shadow * 0.6
+    shadow = _towards(solid, SUN - turn, shade * cast.scale)
+    shadow = yield from _blurring(shadow, shade * cast.scale * 0.7)
+    pixels = np.empty((*heights.shape, 4), np.uint8)
     yield
-    colours = colours * solid[..., None] + _SHADOW * (1 - solid)[..., None]
-    yield
-    return surface_of(colours, alpha)
+    for rows in _bands(len(heights)):
+        made_of = cast.made_of[rows]
+        colours = dyes[made_of] * (1 + 0.13 * pits[rows])[..., None]
+        hollow = surroundings[rows] - heights[rows]
+        open_sky = (1 - 2.6 * hollow).clip(0.3, 1.08)
+        light = _COOL * open_sky[..., None] + _WARM * (direct[rows] * np.sqrt(open_sky))[..., None]
+        colours *= light + (1.1 - light) * glow[made_of][..., None]
+        colours += (glint[rows] * gloss[made_of] * 235)[..., None]
+        cover = body = solid[rows]
+        if tallest is not None:
+            colours *= (1 - (3.5 * (tallest[rows] - heights[rows] - 0.33)).clip(0, 0.55))[..., None]
+            cover = np.maximum(body, (tallest[rows] > 0) * np.float32(0.88))
+        colours = colours * body[..., None] + _SHADOW * (1 - body)[..., None]
+        pixels[rows] = pixels_of(colours, cover + (1 - cover) * shadow[rows] * 0.6)
+        yield
+    return surface_from(pixels)
+
+
+def _bands(side: int) -> list[slice]:
+    """The rows of a square picture, a step's worth at a time."""
+    rows = max(1, _PIXELS_A_STEP // side)
+    return [slice(top, top + rows) for top in range(0, side, rows)]
 
 
 def _dyed(stuff: Stuff, dye: Colour) -> list[float]:
@@ -111,6 +124,7 @@ def _sunlight(heights: Field, pits: Field, scale: float, sun: float) -> Job[tupl
     """How squarely the sun falls on each pixel, and how brightly it glints there."""
     bumpy = heights + pits * 0.007
     east = _slope(bumpy, 1) * -scale
+    yield
     north = _slope(bumpy, 0) * scale
     yield
     up = 1 / np.sqrt(1 + east * east + north * north)
@@ -121,9 +135,11 @@ def _sunlight(heights: Field, pits: Field, scale: float, sun: float) -> Job[tupl
     for far in (0.025, 0.055, 0.095, 0.15):
         blocker = _towards(heights, sun, far * scale) - heights - far * _STEEPNESS
         blocked = np.maximum(blocked, blocker)
-    yield
-    sunny = 1 - 0.72 * blurred((blocked * 12).clip(0, 1), 0.02 * scale)
+        yield
+    shaded = yield from _blurring((blocked * 12).clip(0, 1), 0.02 * scale)
+    sunny = 1 - 0.72 * shaded
     direct = (0.68 * sunward + 0.73 * up).clip(0) * sunny
+    yield
     glint = (0.37 * sunward + 0.93 * up).clip(0.5) ** 26 * sunny
     yield
     return direct, glint
@@ -151,10 +167,15 @@ def _spread(values: Field, pixels: int) -> Field:
 
 
 def blurred(values: Field, pixels: float) -> Field:
+    return finished(_blurring(values, pixels))
+
+
+def _blurring(values: Field, pixels: float) -> Job[Field]:
     stride = round(pixels / 1.6)
     while stride:
         for axis in (0, 1):
             values = (values + np.roll(values, stride, axis) + np.roll(values, -stride, axis)) / 3
+            yield
         stride //= 3
     return values
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 
 import numpy as np
 
@@ -48,6 +48,14 @@ class Dress:
     """Its letters and its number. The rank and file have none."""
     states: States
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Its pictures are looked up several times in every frame."""
+        return hash((self.base, self.side, self.figure, self.tag, self.states))
+
 
 class Wardrobe:
     """Models that are drawn alike share one `Dress`."""
@@ -66,6 +74,7 @@ class Wardrobe:
         self._glances = _glances(battle.on_table())
         self._decks = [p for piece in battle.terrain.values() for p in piece.built if p.platform]
         self._dresses: dict[object, Dress] = {}
+        self._worn: dict[str, Dress] = {}
 
     @staticmethod
     def of(battle: Battle) -> "Wardrobe":
@@ -77,7 +86,11 @@ class Wardrobe:
 
     def dress(self, battle: Battle, model: Model) -> Dress:
         """Of a model as it stands, or of a copy that is on its way somewhere."""
-        return battle.about(model, "dress", partial(self._dress, battle, model))
+        if battle.models.get(model.id) is not model:
+            return self._dress(battle, model)
+        if model.id not in self._worn:
+            self._worn[model.id] = self._dress(battle, model)
+        return self._worn[model.id]
 
     def _dress(self, battle: Battle, model: Model) -> Dress:
         post = self._posts.get(model.id, "")

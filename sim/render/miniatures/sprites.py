@@ -70,7 +70,13 @@ def sprites(dress: Dress, scale: float, facing: int, studio: Studio) -> Sprites:
     else:
         made = studio.if_time(partial(make, dress, scale, facing)) or last
     studio.recent.hang((dress, facing), made)
-    return made if made.scale == scale else made.resampled(scale)
+    if made.scale == scale:
+        return made
+    rough: Sprites | None = studio.rough.get((dress, facing))
+    if not rough or rough.scale != scale:
+        rough = made.resampled(scale)
+        studio.rough.hang((dress, facing), rough)
+    return rough
 
 
 def portrait(battle: Battle, model: Model, size: int) -> Surface:

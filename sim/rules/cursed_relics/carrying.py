@@ -15,11 +15,14 @@ from sim.engine.offers import Offer, Option, Place, Preview, barred
 from sim.engine.parts import Marker, Model, Terrain
 from sim.engine.queries.rulings import Actions, Bars
 from sim.engine.saved import saved
-from sim.engine.table.deploying import obstacles_for
-from sim.engine.table.riding import held_by
+from sim.engine.table.carrying import drop, pick_up
+from sim.engine.table.heights import floor_at, span
+from sim.engine.table.legality import obstacles_for
+from sim.engine.table.places import area_of
 from sim.engine.words import inches, inches_over
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Point, tidy
+from sim.geometry.prisms import Prism
 from sim.geometry.room import (
     centres_between,
     centres_inside,
@@ -28,7 +31,7 @@ from sim.geometry.room import (
     nearest_in,
     without,
 )
-from sim.rules.cursed_relics.relics import body, carried_by, options, relics
+from sim.rules.cursed_relics.relics import options, relic_of, relics
 from sim.systems.trench_crusade.field import foes_of
 from sim.systems.trench_crusade.hooks import (
     Action,
@@ -36,48 +39,56 @@ from sim.systems.trench_crusade.hooks import (
     ActivationEnded,
     Felled,
     Landing,
-    Letting,
+    PuttingDown,
 )
 from sim.systems.trench_crusade.troops import side_of, standing
 
-PICK_UP, GUARDED, BURDEN = "relics.pick-up", "relics.guarded", "relics.burden"
-DROP, REDEPLOY, SET_DOWN = "relics.drop", "relics.drop-redeploy", "relics.set-down"
+PICK_UP = "relics.pick-up"
+GUARDED = "relics.guarded"
+BURDEN = "relics.burden"
+DROP = "relics.drop"
+REDEPLOY = "relics.drop-redeploy"
+SET_DOWN = "relics.set-down"
 AURA = "relics.aura"
 
 TOUCH = 0.01
 """How far from exact base contact a dropped relic may be put."""
 IN_VIEW = 12.0
 """Beyond this a relic is too far off to be worth a greyed offer."""
+NEARLY_THERE = 1.0
+"""A move that ends this near a relic is told whether it could pick that up."""
 
 
 def aura(battle: Battle, query: ActionDice) -> Iterator[Modifier]:
-    rule, base = options(battle), query.model.footprint
+    rule = options(battle)
+    model = query.model
     if rule.aura_dice and any(
-        relic.carrier == query.model.id or base.within(rule.aura, body(battle, relic))
+        relic.carrier == model.id or area_of(battle, relic, rule.aura).holds(model)
         for relic in relics(battle)
     ):
         yield Modifier("cursed aura", -rule.aura_dice, AURA)
 
 
 def burden(battle: Battle, query: Bars) -> Iterator[str]:
-    free = query.action in ("move", "dash")
-    free = free or (query.action == "retreat" and options(battle).carriers_retreat)
-    if not free and carried_by(battle, query.model):
+    allowed = ["move", "dash"]
+    if options(battle).carriers_retreat:
+        allowed.append("retreat")
+    if query.action not in allowed and relic_of(battle, query.model):
         yield "carrying a relic"
 
 
 def guard_of(battle: Battle, side: int | None, relic: Marker) -> Model | None:
     """An enemy of `side` that keeps it from picking a relic up."""
     reach = options(battle).guard
-    near = (e for e in battle.enemies(side) if e.footprint.within(reach, relic.footprint))
+    near = (e for e in battle.enemies(side) if area_of(battle, relic, reach).holds(e))
     return next(filter(standing, near), None)
 
 
 def why_not_pick_up(battle: Battle, model: Model, relic: Marker) -> str:
-    if carried_by(battle, model):
+    if relic_of(battle, model):
         return "already carrying one"
-    if not model.footprint.within(0, relic.footprint):
-        return f"{inches_over(model.footprint.gap(relic.footprint), 0)} from base contact"
+    if not area_of(battle, relic, 0).holds(model):
+        return f"{inches_over(span(model, relic), 0)} from base contact"
     if foes_of(battle, model):
         return "in melee"
     guard = guard_of(battle, model.side, relic)
@@ -85,13 +96,16 @@ def why_not_pick_up(battle: Battle, model: Model, relic: Marker) -> str:
 
 
 def pick_ups(battle: Battle, query: Actions) -> Iterator[Offer[Step]]:
-    model, base = query.model, query.model.footprint
+    model = query.model
+    base = query.model.footprint
     loose = [r for r in relics(battle) if not r.carrier and base.within(IN_VIEW, r.footprint)]
     if query.time != "activation" or not loose:
         return
-    touching = [relic for relic in loose if base.within(0, relic.footprint)]
-    for relic in touching or [min(loose, key=lambda relic: base.gap(relic.footprint))]:
-        key, label = f"pick-up {relic.id}", f"Pick up {relic.name}"
+    touching = [relic for relic in loose if area_of(battle, relic, 0).holds(model)]
+    nearest = min(loose, key=lambda relic: base.gap(relic.footprint))
+    for relic in touching or [nearest]:
+        key = f"pick-up {relic.id}"
+        label = f"Pick up {relic.name}"
         if reason := why_not_pick_up(battle, model, relic):
             yield barred(key, label, reason)
         else:
@@ -102,7 +116,7 @@ def pick_ups(battle: Battle, query: Actions) -> Iterator[Offer[Step]]:
 
 def within_reach(battle: Battle, query: Landing) -> Iterator[str]:
     for relic in relics(battle):
-        if not relic.carrier and query.model.footprint.within(1, relic.footprint):
+        if not relic.carrier and query.model.footprint.within(NEARLY_THERE, relic.footprint):
             reason = why_not_pick_up(battle, query.model, relic)
             yield f"{relic.name}: {reason}" if reason else f"It could pick up {relic.name}"
 
@@ -113,24 +127,28 @@ class PickUp(Action):
 
     async def perform(self, battle: Battle, model: Model) -> None:
         if relic := battle.markers.get(self.relic):
-            taken = held_by(model, relic, battle.scenario.table)
-            text = f"{model.name} picks up {relic.name}."
-            battle.record("pick-up", text, taken, side=model.side, rules=[PICK_UP])
+            pick_up(battle, model, relic, [PICK_UP])
 
 
 def _put_down(battle: Battle, carrier: Model, relic: Marker) -> Place[Marker]:
     """In base contact with a model, or else at the nearest spot that is free."""
-    base, table = relic.footprint, battle.scenario.table
-    others = [r for r in relics(battle) if r.id != relic.id and not r.carrier]
-    things: list[Model | Terrain | Marker] = [*obstacles_for(battle, carrier), *others]
+    base = relic.footprint
+    table = battle.scenario.table
+    others = [r for r in relics(battle) if r.id != relic.id and not r.carrier and r.z == carrier.z]
+    things: list[Model | Terrain | Prism | Marker] = [*obstacles_for(battle, carrier), *others]
     solids = [thing.footprint for thing in things]
 
     def find_room() -> BaseGeometry:
         ring = carrier.footprint.offset(base.radius - 1e-5).boundary
         ring &= centres_inside(base, Outline.box(0, 0, *table), 1e-4)
+        if carrier.z:
+            ring &= floor_at(battle, carrier.z)
         near = [s for s in solids if s.within(2 * base.radius + TOUCH, carrier.footprint)]
-        if not (ring := without(ring, base, near, 1e-4)).is_empty:
+        ring = without(ring, base, near, 1e-4)
+        if not ring.is_empty:
             return ring
+        if carrier.z:  # Any other spot might have no floor under it.
+            return shapely.Point(carrier.at)
         spot = nearest_free(base.moved_to(carrier.at), table, [*solids, carrier.footprint])
         return shapely.Point(spot or relic.at)
 
@@ -153,7 +171,7 @@ def _put_down(battle: Battle, carrier: Model, relic: Marker) -> Place[Marker]:
             for wedged in centres_between(base.radius, carrier.footprint, solid):
                 if math.dist(wedged, spot) <= TOUCH and fits(base.moved_to(wedged), table, solids):
                     spot = wedged
-        return relic.but(at=tidy(spot), carrier=None)
+        return relic.but(at=tidy(spot), z=carrier.z, carrier=None)
 
     offer = Place("put", f"Put down {relic.name}", relic, find_room, why_not, lay, hint="click")
     return offer
@@ -167,37 +185,42 @@ async def _drop(battle: Battle, carrier: Model, relic: Marker, clause: str, text
         text += f", {gap} away for want of room"
     else:
         prompt = f"{text}: place it in base contact"
-        about = Letting(carrier, relic)
+        about = PuttingDown(carrier, relic)
         lying = await Decision(side_of(carrier), "drop-relic", prompt, [offer], about=about)
-    battle.record("drop", f"{text}.", lying, side=carrier.side, rules=[clause])
+    drop(battle, carrier, lying, [clause], f"{text}.")
 
 
 async def when_felled(battle: Battle, moment: Felled) -> None:
     carrier = battle.models[moment.model]
-    for relic in (battle.markers[id] for id in moment.dropped):
+    for relic in (relic for relic in relics(battle) if relic.id in moment.dropped):
         await _drop(battle, carrier, relic, DROP, f"{carrier.name} drops {relic.name}")
 
 
 async def when_displaced(battle: Battle, moment: Displaced) -> None:
-    """Moving terrain carries a relic along. A referee's hand redeploys its carrier, or fells it."""
+    """A carrier drops its relic if the referee moves or fells it, but not if terrain carries it."""
     ruling = next((event for event in reversed(battle.events) if event.kind == "referee"), None)
     if moment.rule or not ruling:
         return
     before = [change.before for change in ruling.changes]
-    held = [*relics(battle), *(part for part in before if isinstance(part, Marker))]
-    for was in (part for part in before if isinstance(part, Model)):
+    # The ruling has already taken the relic from a carrier that it removed.
+    markers = [*relics(battle), *(part for part in before if isinstance(part, Marker))]
+    for was in before:
+        if not isinstance(was, Model):
+            continue
+        held = [marker.id for marker in markers if marker.carrier == was.id]
+        if not held or not (relic := battle.markers.get(held[0])):
+            continue
         now = battle.models[was.id]
-        relic = next((battle.markers.get(r.id) for r in held if r.carrier == was.id), None)
-        if relic and now.at != was.at:
+        if now.at != was.at:
             text = f"{was.name} leaves {relic.name} behind as it is redeployed"
             await _drop(battle, was, relic, REDEPLOY, text)
-        elif relic and not standing(now):
+        elif not standing(now):
             await _drop(battle, was, relic, DROP, f"{was.name} drops {relic.name}")
 
 
 async def offer_to_set_down(battle: Battle, moment: ActivationEnded) -> None:
     carrier = battle.models[moment.model]
-    if relic := carried_by(battle, carrier):
+    if relic := relic_of(battle, carrier):
         offers: list[Offer[Marker | None]] = [
             _put_down(battle, carrier, relic),
             Option("keep", "Keep carrying it", None, passes=True),
@@ -207,9 +230,8 @@ async def offer_to_set_down(battle: Battle, moment: ActivationEnded) -> None:
             "set-down",
             f"{carrier.name} may set {relic.name} down, in base contact",
             offers,
-            about=Letting(carrier, relic),
+            about=PuttingDown(carrier, relic),
             standing="Setting relics down",
         )
         if lying:
-            text = f"{carrier.name} sets {relic.name} down."
-            battle.record("drop", text, lying, side=carrier.side, rules=[SET_DOWN])
+            drop(battle, carrier, lying, [SET_DOWN], f"{carrier.name} sets {relic.name} down.")

@@ -6,21 +6,21 @@ from functools import lru_cache
 
 from sim.engine.battle import Battle
 from sim.engine.goals import Area, Avoid, Bring, Dangers, Goal, Goals, Reach, Slay
+from sim.engine.table.places import ground_of
 from sim.geometry.bases import Footprint
 from sim.geometry.outline import Outline
 from sim.geometry.plane import EPS, Size
 from sim.rules.cursed_relics.orders import PROCESSION, VENDETTA, VIGIL, champion, order_of
-from sim.rules.cursed_relics.relics import Options, body, options, relics
+from sim.rules.cursed_relics.relics import Options, options, relics
 from sim.systems.trench_crusade.deployment import is_south
 
 
 def _strip(table: Size, north: bool, deep: float) -> Area:
     width, depth = table
     deep = min(max(deep, 0.01), depth)
-    outline = (
-        Outline.box(0, depth - deep, width, depth) if north else Outline.box(0, 0, width, deep)
-    )
-    return Area(Footprint.of(outline))
+    south_edge = depth - deep if north else 0
+    north_edge = depth if north else deep
+    return Area(Footprint.of(Outline.box(0, south_edge, width, north_edge)))
 
 
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
@@ -40,8 +40,10 @@ def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
 
 def dangers(battle: Battle, _: Dangers) -> Iterator[Avoid]:
     rule = options(battle)
-    for relic in relics(battle) if rule.aura_dice else ():
-        area = Area(body(battle, relic), rule.aura)
+    if not rule.aura_dice:
+        return
+    for relic in relics(battle):
+        area = Area(ground_of(battle, relic), rule.aura)
         yield Avoid(f"{relic.name}'s aura", area, penalty=rule.aura_dice)
 
 
@@ -62,7 +64,9 @@ def _carrying(
     )
     edge = _strip(table, north, rule.edge)
     # A carrier there denies the enemy its secondary objective, which is as good as scoring it.
-    carrier_points = min(rule.secondary_vp, rule.secret_most) + rule.order_vp * procession
+    carrier_points = min(rule.secondary_vp, rule.secret_most)
+    if procession:
+        carrier_points += rule.order_vp
     return [
         replace(half, id="ahead", points=rule.turn_vp, when="end-of-round", pays="most"),
         half,
@@ -72,9 +76,10 @@ def _carrying(
 
 
 def _kills(battle: Battle, side: int) -> Slay:
-    rule, enemies = options(battle), battle.force(1 - side)
+    rule = options(battle)
+    enemies = battle.force(1 - side)
     each = rule.kills_vp / (rule.kills_share * len(enemies))
-    bounties = {model.id: each + rule.leader_vp * model.leader for model in enemies}
+    bounties = {model.id: each + rule.leader_vp if model.leader else each for model in enemies}
     if order_of(battle, side) is VENDETTA:
         bounties[champion(battle, 1 - side).id] += rule.order_vp
     return Slay(id="kills", name="kills", own_score=True, bounties=bounties)
@@ -83,8 +88,8 @@ def _kills(battle: Battle, side: int) -> Slay:
 def _vigil(battle: Battle, side: int) -> Iterator[Reach]:
     rule = options(battle)
     for leader in (model for model in battle.side(side) if model.leader):
-        bodies = [body(battle, relic) for relic in relics(battle)]
-        if nearest := min(bodies, key=lambda b: round(b.gap(leader.footprint), 9), default=None):
+        if bases := [ground_of(battle, relic) for relic in relics(battle)]:
+            nearest = min(bases, key=lambda base: round(base.gap(leader.footprint), 9))
             yield Reach(
                 id="vigil",
                 name="a relic's aura",

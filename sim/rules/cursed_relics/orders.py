@@ -8,7 +8,8 @@ from sim.engine.battle import Battle, Step
 from sim.engine.dice import chance
 from sim.engine.parts import CASUALTY, Model, Part
 from sim.engine.saved import saved
-from sim.rules.cursed_relics.relics import body, carriers, in_enemy_half, options, relics
+from sim.engine.table.places import ground_of
+from sim.rules.cursed_relics.relics import has_carrier_across, options, relics
 from sim.systems.trench_crusade.troops import soldier, standing
 
 
@@ -24,15 +25,9 @@ def champion(battle: Battle, side: int) -> Model:
     return max(battle.force(side), key=lambda model: (not model.leader, soldier(model).cost))
 
 
-def _procession(battle: Battle, side: int) -> bool:
-    return any(
-        m.side == side and in_enemy_half(battle, side, m.footprint) for m in carriers(battle)
-    )
-
-
 def _vigil(battle: Battle, side: int) -> bool:
     leaders = [model for model in battle.side(side) if model.leader and standing(model)]
-    bases = [body(battle, relic) for relic in relics(battle)]
+    bases = [ground_of(battle, relic) for relic in relics(battle)]
     return any(m.footprint.within(options(battle).aura, base) for m in leaders for base in bases)
 
 
@@ -40,14 +35,14 @@ def _vendetta(battle: Battle, side: int) -> bool:
     return champion(battle, 1 - side).where == CASUALTY
 
 
-PROCESSION = Order("Procession", "have a carrier in their half", _procession)
+PROCESSION = Order("Procession", "have a carrier in their half", has_carrier_across)
 VIGIL = Order("Vigil", "have the Leader up, in an aura", _vigil)
 VENDETTA = Order("Vendetta", "kill {champion}", _vendetta)
 ORDERS = {order.name: order for order in (PROCESSION, VIGIL, VENDETTA)}
 
 
 @saved("relics.orders")
-class Sealed(Part):
+class SecretOrder(Part):
     """One warband's order, by its side."""
 
     order: str = ""
@@ -57,7 +52,7 @@ class Sealed(Part):
 
 
 def order_of(battle: Battle, side: int) -> Order | None:
-    return ORDERS.get(battle.state(Sealed, str(side)).order)
+    return ORDERS.get(battle.state(SecretOrder, str(side)).order)
 
 
 @saved("relics.draw-orders")
@@ -66,8 +61,8 @@ class DrawOrders(Step):
 
     async def run(self, battle: Battle) -> None:
         names = list(ORDERS)
-        drawn = (
-            Sealed(names[int(chance("orders", battle.dice.seed, side) * len(names))], id=str(side))
-            for side in (0, 1)
-        )
+        drawn = []
+        for side in (0, 1):
+            luck = chance("orders", battle.dice.seed, side)
+            drawn.append(SecretOrder(names[int(luck * len(names))], id=str(side)))
         battle.record("orders", "Each side draws a secret order.", *drawn)

@@ -177,12 +177,13 @@ class PlaceRelic(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        rule, placed = options(battle), relics(battle)
+        rule = options(battle)
+        placed = relics(battle)
         line = CentreLine(rule, battle.scenario.table, list(battle.terrain.values()), placed)
         wanted = rule.relics - len(placed)
         more = min(wanted, line.capacity) - 1
         if more < 0:
-            if wanted > 0:  # A referee has taken it.
+            if wanted > 0:  # A referee has put terrain where they would have gone.
                 text = f"The centre line has no room for the last {count(wanted, 'relic')}."
                 battle.record("relic", text, rules=[PLACE])
             return
@@ -197,9 +198,8 @@ class PlaceRelic(Step):
             lambda at, _: relic.moved((at[0], line.y)),
             hint="click",
         )
-        prompt = (
-            f"Place relic {len(placed) + 1} of {rule.relics} on a lit stretch of the centre line"
-        )
+        number = len(placed) + 1
+        prompt = f"Place relic {number} of {rule.relics} on a lit stretch of the centre line"
         relic = await Decision(self.side, "place-relic", prompt, [offer])
         name = battle.scenario.side_name(self.side)
         text = f"{name} place {relic.name}, {inches(relic.at[0])} from the west edge."

@@ -6,6 +6,7 @@ from typing import Literal
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model
 from sim.engine.rule import Inches, Rule, option
+from sim.engine.table.carrying import carried_by
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.plane import EPS, Point
 from sim.systems.trench_crusade.deployment import is_south
@@ -50,29 +51,28 @@ def relics(battle: Battle) -> list[Marker]:
     return [marker for marker in battle.markers.values() if marker.kind == KIND]
 
 
-def carried_by(battle: Battle, model: Model) -> Marker | None:
-    for marker in battle.markers.values():
-        if marker.carrier == model.id:
-            return marker
-    return None
+def relic_of(battle: Battle, model: Model) -> Marker | None:
+    return next((marker for marker in carried_by(battle, model) if marker.kind == KIND), None)
 
 
 def carriers(battle: Battle) -> list[Model]:
     return [battle.models[relic.carrier] for relic in relics(battle) if relic.carrier]
 
 
-def body(battle: Battle, relic: Marker) -> Footprint:
-    """What distances to a relic are measured from: its own base, or its carrier's."""
-    return battle.models[relic.carrier].footprint if relic.carrier else relic.footprint
-
-
 def advance(battle: Battle, side: int, at: Point) -> float:
     """How far past the centre line a point lies, towards a side's enemy."""
-    return (at[1] - battle.scenario.table[1] / 2) * (1 if is_south(battle, side) else -1)
+    north_of_centre = at[1] - battle.scenario.table[1] / 2
+    return north_of_centre if is_south(battle, side) else -north_of_centre
 
 
 def in_enemy_half(battle: Battle, side: int, base: Footprint) -> bool:
     return advance(battle, side, base.at) > EPS
+
+
+def has_carrier_across(battle: Battle, side: int) -> bool:
+    """Whether one of a side's models is carrying a relic in the enemy's half."""
+    ours = [carrier for carrier in carriers(battle) if carrier.side == side]
+    return any(in_enemy_half(battle, side, carrier.footprint) for carrier in ours)
 
 
 def near_enemy_edge(battle: Battle, side: int, base: Footprint) -> bool:

@@ -14,13 +14,14 @@ from sim.engine.moments import Displaced, RoundEnded, TableLaid, TimeUp
 from sim.engine.parts import Model
 from sim.engine.queries.display import Debrief, Notes, Standing, Zone, Zones
 from sim.engine.queries.rulings import Actions, Bars, Crowding, Rounds
-from sim.engine.queries.sources import Sources
 from sim.engine.rule import Scenario
+from sim.engine.scoring import Sources
+from sim.engine.table.places import ground_of
 from sim.engine.words import count, inches
 from sim.rules.cursed_relics import carrying, goals, scoring
 from sim.rules.cursed_relics.orders import DrawOrders
 from sim.rules.cursed_relics.placing import PLACE, CentreLine, RollToPlace, crowding
-from sim.rules.cursed_relics.relics import KIND, Options, body, carried_by, relics
+from sim.rules.cursed_relics.relics import KIND, Options, relic_of, relics
 from sim.systems.trench_crusade.deployment import Edges, is_south
 from sim.systems.trench_crusade.hooks import (
     ActionDice,
@@ -31,7 +32,6 @@ from sim.systems.trench_crusade.hooks import (
     Forbidden,
     Landing,
     NoInfiltrating,
-    Score,
 )
 from sim.systems.trench_crusade.troops import Ability, soldier
 
@@ -75,8 +75,13 @@ class CursedRelics(Options):
         carrying.REDEPLOY,
     )
     victory_clauses: ClassVar[tuple[str, ...]] = (
-        *(scoring.TURN, scoring.HALF, scoring.EDGE),
-        *(scoring.KILLS, scoring.LEADER, scoring.SECRET, scoring.MORALE),
+        scoring.TURN,
+        scoring.HALF,
+        scoring.EDGE,
+        scoring.KILLS,
+        scoring.LEADER,
+        scoring.SECRET,
+        scoring.MORALE,
     )
 
     def idle_clauses(self, scenario: Scenario) -> Iterator[str]:
@@ -109,10 +114,9 @@ class CursedRelics(Options):
         hooks.on(Fled, scoring.when_fled)
         hooks.answer(Citation, lambda battle, query: [f"relics.{query.topic}"])
         hooks.answer(Rounds, lambda battle, _: [self.turns] if self.turns else [])
-        hooks.answer(Score, lambda battle, query: [scoring.total(battle, query.side)])
         hooks.answer(Crowding, crowding)
         hooks.answer(Sources, scoring.sources)
-        hooks.answer(NoInfiltrating, self._shunned)
+        hooks.answer(NoInfiltrating, self._kept_from_infiltrators)
         hooks.answer(Actions, carrying.pick_ups)
         hooks.answer(Landing, carrying.within_reach)
         hooks.answer(Bars, carrying.burden)
@@ -129,12 +133,12 @@ class CursedRelics(Options):
             battle.then(DrawOrders())
         battle.then(RollToPlace())
 
-    def _shunned(self, battle: Battle, _: NoInfiltrating) -> Iterator[Forbidden]:
+    def _kept_from_infiltrators(self, battle: Battle, _: NoInfiltrating) -> Iterator[Forbidden]:
         for relic in relics(battle):
             yield Forbidden(relic.footprint, self.infiltrate, relic.name, INFILTRATE)
 
     def _notes(self, battle: Battle, query: Notes) -> Iterator[str]:
-        if isinstance(query.piece, Model) and (relic := carried_by(battle, query.piece)):
+        if isinstance(query.piece, Model) and (relic := relic_of(battle, query.piece)):
             yield f"Carrying {relic.name}"
 
     def _zones(self, battle: Battle, query: Zones) -> Iterator[Zone]:
@@ -142,10 +146,10 @@ class CursedRelics(Options):
         if battle.state(Edges).chosen:  # Before that, the lit stretches mark the centre line.
             yield Zone(shapely.box(0, depth / 2 - 0.01, width, depth / 2 + 0.01), "")
         for relic in relics(battle):
-            region = body(battle, relic).offset(self.aura)
+            region = ground_of(battle, relic).offset(self.aura)
             yield Zone(region, f"{relic.name}'s aura", "danger", follows=relic.carrier or relic.id)
         model = query.selected
-        if model and model.side is not None and carried_by(battle, model):
+        if model and model.side is not None and relic_of(battle, model):
             edge = min(self.edge, depth)
             south, north = (depth - edge, depth) if is_south(battle, model.side) else (0, edge)
             yield Zone(shapely.box(0, south, width, north), "A relic here scores twice", "good")

@@ -1,20 +1,20 @@
 """Victory points: after each turn, and when the game ends."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.engine.battle import Battle
 from sim.engine.moments import RoundEnded, TimeUp
 from sim.engine.parts import CASUALTY, Part
 from sim.engine.queries.display import Debrief, Standing
-from sim.engine.queries.sources import Sources
 from sim.engine.saved import saved
+from sim.engine.scoring import Sources, side_ahead, with_more
+from sim.engine.table.places import ground_of
 from sim.engine.turns import end_game
 from sim.engine.words import count, inches
 from sim.rules.cursed_relics.orders import champion, order_of
 from sim.rules.cursed_relics.relics import (
-    body,
-    carriers,
+    has_carrier_across,
     in_enemy_half,
     near_enemy_edge,
     options,
@@ -23,13 +23,17 @@ from sim.rules.cursed_relics.relics import (
 from sim.systems.trench_crusade.hooks import Fled
 from sim.systems.trench_crusade.morale import losses, on_points
 
-TURN, HALF, EDGE = "relics.score-turn", "relics.score-half", "relics.score-edge"
-KILLS, LEADER, SECRET = "relics.score-kills", "relics.score-leader", "relics.score-secret"
+TURN = "relics.score-turn"
+HALF = "relics.score-half"
+EDGE = "relics.score-edge"
+KILLS = "relics.score-kills"
+LEADER = "relics.score-leader"
+SECRET = "relics.score-secret"
 MORALE = "relics.morale"
 
 
 @saved("relics.banked")
-class Banked(Part):
+class TurnPoints(Part):
     """The points from the ends of the turns up to `turn`."""
 
     points: tuple[int, int] = (0, 0)
@@ -41,50 +45,51 @@ class Award:
     clause: str
     label: str
     points: int
-    deed: str
+    reason: str
+    """Follows "for"."""
 
 
 def across(battle: Battle, side: int) -> int:
     """How many relics are in the half of a side's enemy."""
-    return sum(in_enemy_half(battle, side, body(battle, relic)) for relic in relics(battle))
+    return sum(in_enemy_half(battle, side, ground_of(battle, relic)) for relic in relics(battle))
 
 
 def awards(battle: Battle, side: int, secrets: bool = True) -> list[Award]:
     """Every source of a side's points, as if the game ended now."""
-    rule, enemy = options(battle), battle.force(1 - side)
-    over, dead = across(battle, side), losses(battle, 1 - side)
-    deep = sum(near_enemy_edge(battle, side, body(battle, relic)) for relic in relics(battle))
-    shares = int(dead / len(enemy) / rule.kills_share + 1e-9)
-    headless = any(model.leader and model.where == CASUALTY for model in enemy)
-    edge = inches(rule.edge)
-    found = [
-        Award(TURN, "Rounds", battle.state(Banked).points[side], "ending rounds ahead"),
-        Award(
-            HALF, "Their half", over * rule.half_vp, f"{count(over, 'relic')} in the enemy's half"
-        ),
-        Award(
-            EDGE,
-            "Their edge",
-            deep * rule.edge_vp,
-            f"{count(deep, 'relic')} within {edge} of the enemy's edge",
-        ),
-        Award(KILLS, "Kills", shares * rule.kills_vp, f"killing {dead} of {len(enemy)} enemies"),
-        Award(LEADER, "Leader", headless * rule.leader_vp, "killing the enemy Leader"),
-    ]
-    clear = not any(
-        m.side != side and in_enemy_half(battle, 1 - side, m.footprint) for m in carriers(battle)
-    )
-    secondary = min(clear * rule.secondary_vp, rule.secret_most)
-    deed = "having no enemy carrier in their half"
-    found.append(Award(SECRET, "No carrier here", secondary, deed))
+    rule = options(battle)
+    enemy = battle.force(1 - side)
+    found = [Award(TURN, "Rounds", battle.state(TurnPoints).points[side], "ending rounds ahead")]
+
+    in_half = across(battle, side)
+    reason = f"{count(in_half, 'relic')} in the enemy's half"
+    found.append(Award(HALF, "Their half", in_half * rule.half_vp, reason))
+
+    bases = [ground_of(battle, relic) for relic in relics(battle)]
+    near_edge = sum(near_enemy_edge(battle, side, base) for base in bases)
+    reason = f"{count(near_edge, 'relic')} within {inches(rule.edge)} of the enemy's edge"
+    found.append(Award(EDGE, "Their edge", near_edge * rule.edge_vp, reason))
+
+    dead = losses(battle, 1 - side)
+    full_shares = int(dead / len(enemy) / rule.kills_share + 1e-9)
+    reason = f"killing {dead} of {len(enemy)} enemies"
+    found.append(Award(KILLS, "Kills", full_shares * rule.kills_vp, reason))
+
+    leader_is_out = any(model.leader and model.where == CASUALTY for model in enemy)
+    for_leader = rule.leader_vp if leader_is_out else 0
+    found.append(Award(LEADER, "Leader", for_leader, "killing the enemy Leader"))
+
+    secondary = 0
+    if not has_carrier_across(battle, 1 - side):
+        secondary = min(rule.secondary_vp, rule.secret_most)
+    reason = "having no enemy carrier in their half"
+    found.append(Award(SECRET, "No carrier here", secondary, reason))
+
     if secrets and (order := order_of(battle, side)):
-        points = min(order.done(battle, side) * rule.order_vp, rule.secret_most - secondary)
-        found.append(Award(SECRET, "Order", points, f"their order, {order.name}"))
+        for_order = 0
+        if order.done(battle, side):
+            for_order = min(rule.order_vp, rule.secret_most - secondary)
+        found.append(Award(SECRET, "Order", for_order, f"their order, {order.name}"))
     return found
-
-
-def total(battle: Battle, side: int) -> int:
-    return sum(award.points for award in awards(battle, side))
 
 
 def sources(battle: Battle, query: Sources) -> Iterator[tuple[str, int]]:
@@ -93,17 +98,17 @@ def sources(battle: Battle, query: Sources) -> Iterator[tuple[str, int]]:
 
 
 def _ahead(battle: Battle) -> int | None:
-    first, second = across(battle, 0), across(battle, 1)
-    return None if first == second else int(second > first)
+    return side_ahead(across(battle, 0), across(battle, 1))
 
 
 async def score_turn(battle: Battle, moment: RoundEnded) -> None:
-    side, points = _ahead(battle), options(battle).turn_vp
-    first, second = battle.state(Banked).points
-    banked = Banked((first + points * (side == 0), second + points * (side == 1)), moment.round)
+    side = _ahead(battle)
+    banked = battle.state(TurnPoints).but(turn=moment.round)
     if side is None:
         battle.record("score", "Neither half holds more relics, so nobody scores.", banked)
         return
+    points = options(battle).turn_vp
+    banked = banked.but(points=with_more(banked.points, side, points))
     text = (
         f"{battle.scenario.side_name(side)} score {points} VP, with "
         f"{count(across(battle, side), 'relic')} in the enemy's half against "
@@ -114,11 +119,10 @@ async def score_turn(battle: Battle, moment: RoundEnded) -> None:
 
 async def score_game(battle: Battle, _: TimeUp | Fled) -> None:
     for side in (0, 1):
+        name = battle.scenario.side_name(side)
         for award in awards(battle, side):
             if award.points and award.clause != TURN:
-                text = (
-                    f"{battle.scenario.side_name(side)} score {award.points} VP for {award.deed}."
-                )
+                text = f"{name} score {award.points} VP for {award.reason}."
                 battle.record("score", text, side=side, rules=[award.clause])
 
 
@@ -131,22 +135,23 @@ async def when_fled(battle: Battle, moment: Fled) -> None:
 
 
 def standing_of(battle: Battle, query: Standing) -> Iterator[str]:
-    side, rule = query.side, options(battle)
-    open_ = bool(battle.result) or query.viewer == side
-    sources = awards(battle, side, open_)
-    points = sum(award.points for award in sources)
-    unscored = not battle.result and battle.state(Banked).turn < battle.clock.round
-    due = rule.turn_vp * (unscored and _ahead(battle) == side)
-    yield f"{points} VP" if battle.result else f"{points + due} VP if the game ended now"
-    parts = [f"{a.label} {a.points + due * (a.clause == TURN)}" for a in sources]
+    side = query.side
+    shows_order = bool(battle.result) or query.viewer == side
+    lines = awards(battle, side, shows_order)
+    turn_is_unscored = not battle.result and battle.state(TurnPoints).turn < battle.clock.round
+    if turn_is_unscored and _ahead(battle) == side:
+        lines[0] = replace(lines[0], points=lines[0].points + options(battle).turn_vp)
+    total = sum(award.points for award in lines)
+    yield f"{total} VP" if battle.result else f"{total} VP if the game ended now"
+    parts = [f"{award.label} {award.points}" for award in lines]
     yield " · ".join(parts[:3])
     yield " · ".join(parts[3:6])
     if order := order_of(battle, side):
         task = order.task.format(champion=champion(battle, 1 - side).name)
-        yield f"Order ({sources[-1].points} VP): {task}" if open_ else "Order: secret"
+        yield f"Order ({lines[-1].points} VP): {task}" if shows_order else "Order: secret"
 
 
 def debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:
     for award in awards(battle, query.side):
         if award.points:
-            yield f"{award.points} VP", award.deed
+            yield f"{award.points} VP", award.reason

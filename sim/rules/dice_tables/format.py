@@ -1,5 +1,6 @@
 """The keys of a `[[tables]]` entry."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,8 +15,15 @@ from sim.engine.words import capital, count, listed, signed
 
 When = Literal["start-of-game", "start-of-round", "start-of-turn", "end-of-turn", "end-of-round"]
 
-MOST_ROWS, MOST_HITS = 100, 100
+MOST_ROWS = 100
+MOST_HITS = 100
 _SPAN = re.compile(r"(-?\d{1,4})(?:(\+)|-(?:to-)?(\d{1,4}))?")
+
+# For telling a good place from a bad one. Losing a model is worth −1.
+_FATAL_HARM = 12
+"""Hits times Strength that are as bad as being removed."""
+_WORTH_OF_SCORING = 1.2
+_WORTH_OF_A_MODIFIER = 0.08
 
 
 @dataclass(frozen=True)
@@ -45,16 +53,23 @@ class Row:
         return f"{signed(self.modifier)} {self.to}" if word == "modifier" else word
 
     def __str__(self) -> str:
-        effects = (
-            self.drift and f'drift {self.drift}"',
-            self.turn and f"turn {self.turn:g}°",
-            self.swap and "swap",
-            self.hits and f"{self.hits} hit{'s' * (self.hits != '1')} at Strength {self.strength}",
-            self.modifier and f"{signed(self.modifier)} to {self.to}",
-            self.points and count(self.points, "point"),
-            self.remove and "remove",
-        )
-        return ", ".join(str(effect) for effect in effects if effect) or self.message or "nothing"
+        effects = []
+        if self.drift:
+            effects.append(f'drift {self.drift}"')
+        if self.turn:
+            effects.append(f"turn {self.turn:g}°")
+        if self.swap:
+            effects.append("swap")
+        if self.hits:
+            noun = "hit" if self.hits == "1" else "hits"
+            effects.append(f"{self.hits} {noun} at Strength {self.strength}")
+        if self.modifier:
+            effects.append(f"{signed(self.modifier)} to {self.to}")
+        if self.points:
+            effects.append(count(self.points, "point"))
+        if self.remove:
+            effects.append("remove")
+        return ", ".join(effects) or self.message or "nothing"
 
 
 @dataclass
@@ -91,7 +106,8 @@ class Table:
             row = self.rows[self.keys[int(result)]]
             mean.points += chance * row.points
             mean.modifier += chance * row.modifier
-            mean.lost += chance * (row.remove and self.per == "model")
+            if row.remove and self.per == "model":
+                mean.lost += chance
             if row.hits:
                 mean.hits += chance * max(0.0, formula(row.hits).mean)
                 mean.strength = max(mean.strength, row.strength)
@@ -99,14 +115,19 @@ class Table:
 
     @cached_property
     def worth(self) -> float:
-        """What being there for one roll is likely to gain or cost, in average models."""
+        """Above 0 if being there is good on the whole. It colours the ring round each piece."""
         total = 0.0
         for result, chance in formula(self.die).odds().items():
             row = self.rows[self.keys[int(result)]]
-            hits = max(0.0, formula(row.hits).mean) if row.hits else 0.0
-            harm = 1.0 if row.remove and self.per == "model" else min(1, hits * row.strength / 12)
-            prize = 1.2 * ((row.points > 0) - (row.points < 0))
-            total += chance * (prize + 0.08 * row.modifier - harm)
+            worth = _WORTH_OF_A_MODIFIER * row.modifier
+            if row.points:
+                worth += math.copysign(_WORTH_OF_SCORING, row.points)
+            if row.remove and self.per == "model":
+                worth -= 1
+            elif row.hits:
+                hits = max(0.0, formula(row.hits).mean)
+                worth -= min(1, hits * row.strength / _FATAL_HARM)
+            total += chance * worth
         return round(total, 9)
 
     @cached_property
@@ -136,7 +157,9 @@ class Table:
         for span in re.split(",-?", key, maxsplit=MOST_ROWS):
             if not (match := _SPAN.fullmatch(span.replace("-+", "+").rstrip("-"))):
                 raise BadInput(f'rows.{key}: that is not a result. Write "6", "1-2" or "5+".')
-            low, high = int(match[1]), possible[-1] if match[2] else int(match[3] or match[1])
+            first, or_more, last = match.groups()
+            low = int(first)
+            high = possible[-1] if or_more else int(last or first)
             if low > high or low not in possible or high not in possible:
                 raise BadInput(
                     f"rows.{key}: {self.die} cannot roll that. It goes from {possible[0]} to "
@@ -165,13 +188,15 @@ class Table:
                 )
 
     def __str__(self) -> str:
-        place = f"each {self.each}" if self.each else ""
-        if self.per == "model":
-            near = f'within {self.within:g}" of' if self.within else "in"
-            place = f"each model {near} any {self.each}"
-            place = place if self.each else "each model"
+        moment, _, span = self.when.partition("-of-")
+        when = f"{moment} of the game" if span == "game" else f"{moment} of each {span}"
         rows = "; ".join(f"{key}: {str(row).rstrip('.')}" for key, row in self.rows.items())
-        when = self.when.replace("-", " ").replace(
-            "of", "of the" if "game" in self.when else "of each"
-        )
-        return f"{self.title}. At the {when}, roll {self.die}{place and ' for '}{place}. {rows}."
+        return f"{self.title}. At the {when}, roll {self.die}{self._for_whom()}. {rows}."
+
+    def _for_whom(self) -> str:
+        if self.per == "piece":
+            return f" for each {self.each}" if self.each else ""
+        if not self.each:
+            return " for each model"
+        near = f'within {self.within:g}" of' if self.within else "in"
+        return f" for each model {near} any {self.each}"

@@ -76,7 +76,7 @@ class RollOn(Step):
         key = table.keys[int(result)]
         row = table.rows[key]
         battle.caption(f"{key.replace('-', '–')} {row.brief}")
-        card = table.title + f" · {self.number} of {self.of}" * (self.of > 1)
+        card = f"{table.title} · {self.number} of {self.of}" if self.of > 1 else table.title
         await _Outcome(battle, table, row, subject, card).happen()
 
 
@@ -107,7 +107,9 @@ class _Outcome:
     card: str
 
     async def happen(self) -> None:
-        battle, row, start = self.battle, self.row, len(self.battle.events)
+        battle = self.battle
+        row = self.row
+        start = len(self.battle.events)
         if row.message:
             self._say("message", row.message if row.message[-1] in ".!?…" else f"{row.message}.")
         aim = Aim()
@@ -129,25 +131,25 @@ class _Outcome:
 
     def _models(self) -> list[Model]:
         """Who the row falls on, as they stand now."""
-        battle, subject = self.battle, self.subject
+        battle = self.battle
+        subject = self.subject
         if isinstance(subject, Model):
             return [model] if (model := battle.models[subject.id]).on_table else []
         place = subject and _place(battle, subject.id)
         return near(battle, place, self.table.within) if place else battle.on_table()
 
     def _say(self, kind: str, text: str, *parts: Part, side: int | None = None) -> None:
-        subject, title = self.subject, self.table.title
+        subject = self.subject
+        title = self.table.title
         cues: Sequence[Cue] = ()
         if isinstance(subject, Terrain):
             cues = [Spotlight(subject.id, self.row.brief.capitalize())]
         elif isinstance(subject, Model):
             cues = [Blow(None, subject.id, self.row.brief.capitalize())]
         headline = Headline(self.card, capital(subject.name) if subject else title, text)
-        text = (
-            f"{title}, {subject.name}: {text}"
-            if subject and subject.name not in text
-            else f"{title}: {text}"
-        )
+        if subject and subject.name not in text:
+            title += f", {subject.name}"
+        text = f"{title}: {text}"
         rules = [self.table.id]
         self.battle.record(kind, text, *parts, side=side, rules=rules, cues=cues, headline=headline)
 
@@ -159,7 +161,9 @@ class _Outcome:
             self.battle.record("table", text, rules=[self.table.id])
 
     async def _hit(self) -> None:
-        battle, row, table = self.battle, self.row, self.table
+        battle = self.battle
+        row = self.row
+        table = self.table
         for model in one_a_unit(self._models()):
             if battle.result or not battle.models[model.id].on_table:
                 continue
@@ -170,7 +174,8 @@ class _Outcome:
                     await battle.fire(Hits(model.id, hits, row.strength, table.title, table.id))
 
     def _modify(self) -> None:
-        row, held = self.row, self.battle.state(Lingering, self.table.id)
+        row = self.row
+        held = self.battle.state(Lingering, self.table.id)
         if models := one_a_unit(self._models()):
             # Two pieces that give the same modifier do not give it twice.
             more = [(model.unit or model.id, row.to, row.modifier) for model in models]
@@ -182,14 +187,15 @@ class _Outcome:
         if (side := majority(models)) is not None:
             verb = "score" if self.row.points > 0 else "lose"
             name = self.battle.scenario.side_name(side)
-            purse = paid(self.battle, self.table.title, side, self.row.points)
+            banked = paid(self.battle, self.table.title, side, self.row.points)
             text = f"{name} {verb} {count(abs(self.row.points), 'point')}."
-            self._say("score", text, purse, side=side)
+            self._say("score", text, banked, side=side)
         elif models:
             self._say("score", "Neither side has more models there, so nobody scores.")
 
     async def _remove(self) -> None:
-        battle, table = self.battle, self.table
+        battle = self.battle
+        table = self.table
         if isinstance(self.subject, Terrain):
             piece = battle.terrain[self.subject.id]
             ids = tuple(model.id for model in near(battle, piece, 0))

@@ -107,20 +107,19 @@ class DiceTables(Tables):
                     moving = partial(move, table, row, query.piece.id, table.title)
                     yield WhatIf(row.brief, key.replace("-", "–"), moving, distances)
 
-    def _stakes(self, battle: Battle) -> Iterator[tuple[Table, Place, float]]:
-        """Each place where standing is worth something, or costs something, in average models."""
-        for table in self.tables:
-            if table.when != "start-of-game" and (worth := table.worth):
-                yield from ((table, place, worth) for place in places(battle, table.each))
-
     def _zones(self, battle: Battle, _: Zones) -> Iterator[Zone]:
-        for table, place, worth in self._stakes(battle):
-            if table.within:
+        for table, place in self._recurring(battle):
+            if table.within and table.worth:
                 region = ground_of(battle, place).offset(table.within)
-                follows = (isinstance(place, Marker) and place.carrier) or place.id
-                yield Zone(region, table.title, "good" if worth > 0 else "danger", follows=follows)
+                carrier = place.carrier if isinstance(place, Marker) else None
+                follows = carrier or place.id
+                if table.worth > 0:
+                    yield Zone(region, table.title, "good", follows=follows)
+                else:
+                    yield Zone(region, table.title, "danger", follows=follows)
 
     def _recurring(self, battle: Battle) -> Iterator[tuple[Table, Place]]:
+        """Each place that a table will be rolled for again."""
         for table in self.tables:
             if table.when != "start-of-game":
                 yield from ((table, place) for place in places(battle, table.each))

@@ -1,25 +1,28 @@
 """The creatures' own turn, just before that of the player in whose turn they came."""
 
 import math
+from itertools import pairwise, starmap
 
 from sim.engine.battle import Battle, Step
 from sim.engine.errors import Refused
 from sim.engine.events import Headline
 from sim.engine.moments import TurnBegan
-from sim.engine.offers import Answer, Move
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.table.walking import ground_for, nearest
+from sim.engine.table.arriving import settle
+from sim.engine.table.heights import spot_of
+from sim.engine.table.moving import Move
+from sim.engine.table.walking import nearest, street_map
 from sim.engine.words import listed
-from sim.geometry.ground import Ground
-from sim.geometry.plane import EPS, Path, along, bearing_to, length_of
-from sim.geometry.routes import Routes
+from sim.geometry.legs import Route
+from sim.geometry.plane import EPS, along, bearing_to
 from sim.rules.happenings.bestiary import KEEPER
-from sim.rules.happenings.haunts import Fester, Scorch
-from sim.rules.happenings.omens import CREATURES, warriors
+from sim.rules.happenings.happening import CREATURES, warriors
+from sim.rules.happenings.haunts import FireHits, ThornsAndScreams
 from sim.systems.mordheim import charges
 from sim.systems.mordheim.approach import approach
-from sim.systems.mordheim.checks import pace
+from sim.systems.mordheim.checks import full_tilt
+from sim.systems.mordheim.falls import gait_of
 from sim.systems.mordheim.fights import Fights, engaged
 from sim.systems.mordheim.melee import Brawl
 from sim.systems.mordheim.movement import moves, why_not_move
@@ -35,14 +38,19 @@ async def wake(battle: Battle, moment: TurnBegan) -> None:
     if moment.side is None:
         return
     pack = [model for model in battle.side(None) if model.count(KEEPER) == moment.side + 1]
-    if ids := tuple(m.id for m in pack if warrior(m).stats.m or m.marks.keys() - {KEEPER}):
-        battle.then(Stir(ids))
+    if ids := tuple(model.id for model in pack if _has_something_to_do(model)):
+        battle.then(CreaturesTurn(ids))
     if pack:
-        battle.then(Maul(tuple(model.id for model in pack)), ForgetTurn())
+        battle.then(CreaturesFight(tuple(model.id for model in pack)), ForgetTurn())
+
+
+def _has_something_to_do(creature: Model) -> bool:
+    """A rooted one has nothing to do before it fights, unless it has a mark to recover from."""
+    return bool(warrior(creature).stats.m or creature.marks.keys() - {KEEPER})
 
 
 @saved("happenings.stir")
-class Stir(Step):
+class CreaturesTurn(Step):
     pack: tuple[str, ...]
 
     async def run(self, battle: Battle) -> None:
@@ -54,8 +62,8 @@ class Stir(Step):
         pin(battle, pack)
         for model in pack:
             await recover(battle, battle.models[model.id])
-        battle.then(Fester(self.pack), *map(KeepFleeing, self.pack))
-        battle.then(*map(Hunt, self.pack), Scorch(self.pack))
+        battle.then(ThornsAndScreams(self.pack), *map(KeepFleeing, self.pack))
+        battle.then(*map(Hunt, self.pack), FireHits(self.pack))
 
 
 @saved("happenings.hunt")
@@ -68,10 +76,11 @@ class Hunt(Step):
         model = battle.models[self.model]
         if not standing(model) or engaged(battle, model) or why_not_move(battle, model):
             return
-        if not (prey := nearest(model, [m for m in warriors(battle) if not m.has(Mark.HIDDEN)])):
+        in_the_open = [each for each in warriors(battle) if not each.has(Mark.HIDDEN)]
+        if not (prey := nearest(model, in_the_open)):
             return
         if not charges.why_not_charge(battle, model) and prey in charges.targets(battle, model):
-            reach = 2 * pace(battle, model)
+            reach = full_tilt(battle, model)
             way = approach(battle, model, prey, reach)
             if way and way.cost <= reach + EPS:
                 # If it cannot find an unseen target, it may still walk.
@@ -85,35 +94,37 @@ def _stalk(battle: Battle, model: Model, prey: Model) -> Step | None:
     """As far along the shortest way to its prey as it can get."""
     move = [offer for offer in moves(battle, model) if isinstance(offer, Move)][-1]
     route = _round_walls(battle, model, prey)
-    bearing = bearing_to(model.at, route[1])
-    ways = [(model.at, along(model.at, bearing + turn, move.allowance)) for turn in SWERVES]
-    paths = [move.ground.clip(way, move.allowance) for way in (route, *ways)]
+    start = route[0]
+    bearing = bearing_to(model.at, route[1][:2])
+    aside = [
+        (start, (*along(model.at, bearing + turn, move.allowance), model.z)) for turn in SWERVES
+    ]
+    ways = [settle(battle, model, move.course.clip(way, move.allowance)) for way in (route, *aside)]
 
-    def to_go(path: Path) -> float:
-        """By way of the last bend that it has made, so that it never turns back at a corner."""
-        ahead = route[len(path) - 1 :] if path is paths[0] else route[1:]
-        return round(length_of((path[-1], *ahead)), 9)
+    def to_go(way: Route) -> float:
+        """Inches left to the prey. A bend that has been passed is not counted again."""
+        ahead = route[len(way) - 1 :] if way is ways[0] else route[1:]
+        return round(sum(starmap(math.dist, pairwise((way[-1], *ahead)))), 9)
 
-    for path in sorted(paths, key=to_go):
-        if len(path) < 2 or to_go(path) >= length_of(route) - EPS:
+    for way in sorted(ways, key=to_go):
+        if to_go(way) >= to_go((start,)) - EPS:
             continue
         try:
-            step: Step = move.accept(Answer(move.key, model.id, path[1:]))
+            step: Step = move.accept(move.answer(way))
         except Refused:
             continue
         return step
     return None
 
 
-def _round_walls(battle: Battle, model: Model, prey: Model) -> Path:
-    far = math.hypot(*battle.scenario.table)
-    ground = ground_for(battle, model, far, ())
-    walls = Ground(battle.scenario.table, ground.margin, (), ground.solids)
-    return Routes(walls, model.at, 2 * far).to(prey.at) or (model.at, prey.at)
+def _round_walls(battle: Battle, model: Model, prey: Model) -> Route:
+    start, end = spot_of(model), spot_of(prey)
+    found = street_map(battle, model, gait_of(model, hurried=True)).way(start, end)
+    return found[0] if found and len(found[0]) > 1 else (start, end)
 
 
 @saved("happenings.maul")
-class Maul(Step):
+class CreaturesFight(Step):
     """A round of every fight that one of these creatures is in. They never test their nerve."""
 
     pack: tuple[str, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from sim.engine.battle import Battle, Step
-from sim.engine.dice import Handful, Roll
+from sim.engine.dice import Handful, Roll, row_for
 from sim.engine.goals import Dangers
 from sim.engine.hooks import Hooks
 from sim.engine.moments import TurnBegan, TurnEnded
@@ -17,37 +17,45 @@ from sim.engine.saved import saved
 from sim.engine.words import faces
 from sim.rules.happenings import arrivals, haunts, hunting, mishaps, weather
 from sim.rules.happenings.bestiary import KEEPER
-from sim.rules.happenings.omens import CREATURES, REPEAT, ROLL, Omen, Options, Row, Wood, lasts
+from sim.rules.happenings.happening import (
+    CREATURES,
+    REPEAT,
+    ROLL,
+    ChartRow,
+    Happening,
+    HappeningsState,
+    Options,
+    lasts,
+)
 from sim.systems.mordheim import hooks as core
 from sim.systems.mordheim.warriors import Mark
 
-CHART: Mapping[int, Row] = {
-    **dict.fromkeys(range(11, 16), Row("Creatures", arrivals.pack_arrives, arrivals.open_edges)),
-    16: Row("Voices", mishaps.voices, mishaps.people),
-    21: Row("Drowsy spores", weather.spores),
-    23: Row("A lost purse", mishaps.purse, mishaps.henchmen),
-    24: Row("Midges", haunts.midges, haunts.swamps),
-    25: Row("A haunting", haunts.haunting, haunts.swamps),
-    26: Row("A mad boar", mishaps.mad_boar, mishaps.strays),
-    31: Row("Strange growth", mishaps.strange_growth, mishaps.foragers),
-    32: Row("Lashing thorns", haunts.thorns, haunts.forests),
-    33: Row("An old well", mishaps.well, mishaps.small),
-    34: Row("A thing in the water", mishaps.tentacle, mishaps.by_the_swamp),
-    35: Row("Hail", weather.hail),
-    36: Row("A poacher's snare", mishaps.snare, mishaps.in_forest),
-    41: Row("A rabid wolf", mishaps.wolf, mishaps.prey),
-    **dict.fromkeys((42, 43), Row("A challenger", arrivals.champion_arrives, arrivals.open_edges)),
-    44: Row("A storm", weather.storm),
-    45: Row("Grasping roots", mishaps.roots, mishaps.idle),
-    46: Row("Rotten boughs", weather.boughs),
-    51: Row("Wildfire", haunts.fire, haunts.tinder),
-    52: Row("Thirsty ground", weather.gore),
-    53: Row("A scream", haunts.shrieking, haunts.scenery),
-    61: Row("A sinkhole", haunts.vanishing, haunts.scenery),
-    65: Row("Sweltering air", weather.swelter),
-    **dict.fromkeys(
-        (22, 54, 55, 56, 62, 63, 64, 66), Row("For the campaign", mishaps.for_the_campaign)
-    ),
+# Mordheim, "Random happenings", by D66. The names are ours.
+CHART: Mapping[tuple[int, ...], ChartRow] = {
+    (11, 12, 13, 14, 15): ChartRow("Creatures", arrivals.pack_arrives, arrivals.open_edges),
+    (16,): ChartRow("Voices", mishaps.voices, mishaps.people),
+    (21,): ChartRow("Drowsy spores", weather.spores),
+    (23,): ChartRow("A lost purse", mishaps.purse, mishaps.henchmen),
+    (24,): ChartRow("Midges", haunts.midges, haunts.swamps),
+    (25,): ChartRow("A haunting", haunts.haunting, haunts.swamps),
+    (26,): ChartRow("A mad boar", mishaps.mad_boar, mishaps.strays),
+    (31,): ChartRow("Strange growth", mishaps.strange_growth, mishaps.heroes_by_trees),
+    (32,): ChartRow("Lashing thorns", haunts.thorns, haunts.forests),
+    (33,): ChartRow("An old well", mishaps.well, mishaps.small),
+    (34,): ChartRow("A thing in the water", mishaps.tentacle, mishaps.by_the_swamp),
+    (35,): ChartRow("Hail", weather.hail),
+    (36,): ChartRow("A poacher's snare", mishaps.snare, mishaps.in_forest),
+    (41,): ChartRow("A rabid wolf", mishaps.wolf, mishaps.prey),
+    (42, 43): ChartRow("A challenger", arrivals.champion_arrives, arrivals.open_edges),
+    (44,): ChartRow("A storm", weather.storm),
+    (45,): ChartRow("Grasping roots", mishaps.roots, mishaps.idle),
+    (46,): ChartRow("Rotten boughs", weather.boughs),
+    (51,): ChartRow("Wildfire", haunts.fire, haunts.flammable),
+    (52,): ChartRow("Thirsty ground", weather.gore),
+    (53,): ChartRow("A scream", haunts.shrieking, haunts.scenery),
+    (61,): ChartRow("A sinkhole", haunts.vanishing, haunts.scenery),
+    (65,): ChartRow("Sweltering air", weather.swelter),
+    (22, 54, 55, 56, 62, 63, 64, 66): ChartRow("For the campaign", mishaps.for_the_campaign),
 }
 
 CONDITIONS = (*haunts.CONDITIONS, Condition(mishaps.FEVERISH, "Feverish", "skull"))
@@ -101,43 +109,43 @@ class Happenings(Options):
         ours = battle.side(moment.side)
         battle.then(*(mishaps.Climb(m.id) for m in battle.on_table() if m.has(Mark.TRAPPED)))
         battle.then(*(mishaps.Fever(m.id) for m in ours if m.has(mishaps.FEVERISH)))
-        battle.then(haunts.Fester(tuple(model.id for model in ours)))
+        battle.then(haunts.ThornsAndScreams(tuple(model.id for model in ours)))
         if lasts(battle, weather.HAIL):
-            battle.then(weather.Pelt())
+            battle.then(weather.RollForHail())
         if lasts(battle, weather.BOUGHS):
-            battle.then(weather.Bough(moment.side))
-        if self.on and (self.repeat or not battle.state(Wood).happened):
-            battle.then(Happen(moment.side))
+            battle.then(weather.RollForBough(moment.side))
+        if self.on and (self.repeat or not battle.state(HappeningsState).happened):
+            battle.then(RollForHappening(moment.side))
 
 
 @saved("happenings.happen")
-class Happen(Step):
+class RollForHappening(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
         most = battle.scenario.rule(Options).on
-        if (
-            await Roll("random happening", reasons=[f"one comes on {faces(range(1, most + 1))}"])
-            > most
-        ):
-            return None
+        chart = [f"one comes on {faces(range(1, most + 1))}"]
+        if await Roll("random happening", reasons=chart) > most:
+            return
         while True:
             tens, units = await Handful("D66", 2)
-            row = CHART[number := 10 * tens + units]
+            number = 10 * tens + units
+            row = row_for(number, CHART)
             if found := row.needs(battle):
-                return await row.run(Omen(battle, self.side, number, row.title), found)
+                await row.run(Happening(battle, self.side, number, row.title), found)
+                return
             battle.explain(f"{number}, {row.title}, cannot happen here, and is rolled again.")
 
 
 async def _after_moving(battle: Battle, moment: core.ShootingBegan) -> None:
-    battle.then(haunts.Scorch(tuple(model.id for model in battle.side(moment.side))))
+    battle.then(haunts.FireHits(tuple(model.id for model in battle.side(moment.side))))
     if lasts(battle, haunts.STORM):
-        battle.then(weather.Gusts(moment.side))
+        battle.then(weather.RollForWind(moment.side))
 
 
 async def _end_turn(battle: Battle, _: TurnEnded) -> None:
     weather.pass_time(battle)
-    haunts.quieten(battle)
+    haunts.count_down_screams(battle)
 
 
 def _notes(battle: Battle, query: Notes) -> Iterator[str]:
@@ -152,4 +160,8 @@ def _notes(battle: Battle, query: Notes) -> Iterator[str]:
 
 
 def _debrief(battle: Battle, query: Debrief) -> list[tuple[str, str]]:
-    return [(find.name, find.text) for find in battle.state(Wood).finds if find.side == query.side]
+    return [
+        (find.name, find.text)
+        for find in battle.state(HappeningsState).finds
+        if find.side == query.side
+    ]

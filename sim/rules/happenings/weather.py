@@ -11,10 +11,18 @@ from sim.engine.queries.display import Standing
 from sim.engine.queries.rulings import Bars
 from sim.engine.saved import saved
 from sim.engine.words import count, listed
+from sim.rules.happenings.happening import (
+    Happening,
+    HappeningsState,
+    exposed,
+    lasts,
+    marked,
+    strike_each,
+)
 from sim.rules.happenings.haunts import BURNING, STORM
-from sim.rules.happenings.omens import Omen, Wood, exposed, lasts, marked, strike_each
+from sim.systems.mordheim.aiming import ready_missiles
 from sim.systems.mordheim.checks import passes
-from sim.systems.mordheim.harm import Hit, Outcome, befall, hazard
+from sim.systems.mordheim.harm import hazard, inflict
 from sim.systems.mordheim.hooks import (
     BogReach,
     ExtraRange,
@@ -24,70 +32,86 @@ from sim.systems.mordheim.hooks import (
     ToHit,
     Wounded,
 )
-from sim.systems.mordheim.shooting import ready_missiles, why_not_shoot
+from sim.systems.mordheim.shooting import why_not_shoot
 from sim.systems.mordheim.warriors import standing, warrior
+from sim.systems.mordheim.wounding import Hit, Outcome
 
-SPORES, HAIL, DOWNPOUR, BOUGHS, GORE, SWELTER = (
-    "spores",
-    "hail",
-    "downpour",
-    "boughs",
-    "gore",
-    "swelter",
-)
-HEADWIND, TAILWIND, DAMP = "headwind", "tailwind", "damp"
+SPORES = "spores"
+HAIL = "hail"
+DOWNPOUR = "downpour"
+BOUGHS = "boughs"
+GORE = "gore"
+SWELTER = "swelter"
+HEADWIND = "headwind"
+TAILWIND = "tailwind"
+DAMP = "damp"
 """What the storm has rolled for one shooter, this turn."""
 FOR_GOOD = 1_000_000
+"""The turns left to an effect that never ends."""
+MOST_TAILWIND = 6
+"""The most inches that the wind adds to a weapon's range."""
 
-# What each does, in brief, and how its end is told.
-_SPELLS = {
-    SPORES: ("Spores: half Movement, −1 to hit", "The spores settle."),
-    HAIL: ("Hail: −1 to hit in the open", "The hail stops."),
-    DOWNPOUR: ("Heavy hail: −2 to hit in the open", ""),
-    STORM: ("Storm: wild shots, wider bogs", "The storm blows over."),
-    BOUGHS: ("Boughs fall on a 1 each turn", ""),
-    GORE: ("Killers in melee test Strength or fall", ""),
-    SWELTER: ("Swelter: −1 M and Ld in armour", "The air cools."),
+_IN_BRIEF = {
+    SPORES: "Spores: half Movement, −1 to hit",
+    HAIL: "Hail: −1 to hit in the open",
+    DOWNPOUR: "Heavy hail: −2 to hit in the open",
+    STORM: "Storm: wild shots, wider bogs",
+    BOUGHS: "Boughs fall on a 1 each turn",
+    GORE: "Killers in melee test Strength or fall",
+    SWELTER: "Swelter: −1 M and Ld in armour",
+}
+_ENDINGS = {
+    SPORES: "The spores settle.",
+    HAIL: "The hail stops.",
+    STORM: "The storm blows over.",
+    SWELTER: "The air cools.",
 }
 
 
-async def spores(omen: Omen, _: object) -> None:
+async def spores(happening: Happening, _: object) -> None:
     turns = await Roll("turns", sides=3)
     story = "everyone moves at half speed, at −1 to hit and −2 on Initiative tests"
-    omen.tell(f"for {count(turns, 'turn')} {story}.", omen.battle.state(Wood).under(SPORES, turns))
+    happening.tell(
+        f"for {count(turns, 'turn')} {story}.",
+        happening.battle.state(HappeningsState).under(SPORES, turns),
+    )
 
 
-async def hail(omen: Omen, _: object) -> None:
+async def hail(happening: Happening, _: object) -> None:
     rounds = await Roll("rounds", sides=3)
     story = f"for {count(rounds, 'round')}, models out of cover are at −1 to hit. It may get worse."
-    omen.tell(story, omen.battle.state(Wood).under(HAIL, 2 * rounds))
-    omen.battle.then(Pelt())
+    happening.tell(story, happening.battle.state(HappeningsState).under(HAIL, 2 * rounds))
+    happening.battle.then(RollForHail())
 
 
-async def storm(omen: Omen, _: object) -> None:
-    battle, turns = omen.battle, await Roll("turns", sides=3)
+async def storm(happening: Happening, _: object) -> None:
+    battle = happening.battle
+    turns = await Roll("turns", sides=3)
     fires = marked(battle, BURNING)
     story = f'for {count(turns, "turn")} the wind takes every shot, and bogs reach 1" further.'
     if fires:
         story += f" The fire in {listed([piece.name for piece in fires])} goes out."
     doused = [piece.without(BURNING) for piece in fires]
-    omen.tell(story, battle.state(Wood).under(STORM, turns), *doused, on=fires)
+    happening.tell(story, battle.state(HappeningsState).under(STORM, turns), *doused, on=fires)
 
 
-async def boughs(omen: Omen, _: object) -> None:
+async def boughs(happening: Happening, _: object) -> None:
     story = "from now on, on a 1 as a player's turn begins, a bough falls on one of that warband."
-    omen.tell(story, omen.battle.state(Wood).under(BOUGHS, FOR_GOOD))
+    happening.tell(story, happening.battle.state(HappeningsState).under(BOUGHS, FOR_GOOD))
 
 
-async def gore(omen: Omen, _: object) -> None:
+async def gore(happening: Happening, _: object) -> None:
     story = "from now on, whoever kills in close combat passes a Strength test or is knocked down."
-    omen.tell(story, omen.battle.state(Wood).under(GORE, FOR_GOOD))
+    happening.tell(story, happening.battle.state(HappeningsState).under(GORE, FOR_GOOD))
 
 
-async def swelter(omen: Omen, _: object) -> None:
+async def swelter(happening: Happening, _: object) -> None:
     turns = await Roll("turns")
     story = "models in light or heavy armour have −1 Movement and −1 Leadership"
-    omen.tell(f"for {count(turns, 'turn')} {story}.", omen.battle.state(Wood).under(SWELTER, turns))
+    happening.tell(
+        f"for {count(turns, 'turn')} {story}.",
+        happening.battle.state(HappeningsState).under(SWELTER, turns),
+    )
 
 
 def sheltered(battle: Battle, model: Model) -> bool:
@@ -96,24 +120,27 @@ def sheltered(battle: Battle, model: Model) -> bool:
 
 
 @saved("happenings.pelt")
-class Pelt(Step):
+class RollForHail(Step):
     async def run(self, battle: Battle) -> None:
         if await Roll("hail", need=6) < 6:
             return
         story = "Everyone out of cover takes an S1 hit, and is at −2 to hit this turn."
-        wood, card = battle.state(Wood).under(DOWNPOUR, 1), Headline("Hail", "It worsens", story)
-        battle.record("happening", "The hail comes down like slingstones.", wood, headline=card)
+        state = battle.state(HappeningsState).under(DOWNPOUR, 1)
+        card = Headline("Hail", "It worsens", story)
+        battle.record("happening", "The hail comes down like slingstones.", state, headline=card)
         bare = [model for model in exposed(battle) if not sheltered(battle, model)]
         await strike_each(battle, bare, Hit(1), "Hail")
 
 
 @saved("happenings.bough")
-class Bough(Step):
+class RollForBough(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
         ours = [model for model in exposed(battle) if model.side == self.side]
-        if not ours or await Roll("falling bough", side=self.side, reasons=["one falls on 1"]) > 1:
+        if not ours:
+            return
+        if await Roll("falling bough", side=self.side, reasons=["one falls on 1"]) > 1:
             return
         model = await Pick("victim", ours)
         if await passes(battle, model, "i"):
@@ -123,7 +150,7 @@ class Bough(Step):
 
 
 @saved("happenings.gusts")
-class Gusts(Step):
+class RollForWind(Step):
     """Rolled for each shooter before it picks a target, since the wind can change its range."""
 
     side: int
@@ -132,8 +159,9 @@ class Gusts(Step):
         for model in battle.side(self.side):
             if why_not_shoot(battle, model):
                 continue
-            missiles, effects = ready_missiles(model), []
-            reach = max(missile.range for missile in missiles) + 6
+            missiles = ready_missiles(model)
+            effects = []
+            reach = max(missile.range for missile in missiles) + MOST_TAILWIND
             if not any(model.within(reach, enemy) for enemy in battle.enemies(self.side)):
                 continue
             if any(missile.powder for missile in missiles):
@@ -151,29 +179,35 @@ class Gusts(Step):
 
 
 async def after_kill(battle: Battle, moment: Wounded) -> None:
-    killer, victim = battle.models[moment.attacker], battle.models[moment.victim]
+    killer = battle.models[moment.attacker]
+    victim = battle.models[moment.victim]
     if not (lasts(battle, GORE) and moment.melee and victim.where == CASUALTY and standing(killer)):
         return
     if await passes(battle, killer, "s"):
         battle.record("happening", f"{killer.name} keeps its feet.", side=killer.side)
     else:
         text = f"The thirsty ground heaves, and {killer.name} is knocked down."
-        await befall(battle, killer, Outcome.KNOCKED_DOWN, text)
+        await inflict(battle, killer, Outcome.KNOCKED_DOWN, text)
 
 
 def pass_time(battle: Battle) -> None:
     """At the end of each turn."""
-    wood = battle.state(Wood)
-    left = {spell: n if n == FOR_GOOD else n - 1 for spell, n in wood.spells.items() if n > 1}
+    state = battle.state(HappeningsState)
+    left = {}
+    for effect, turns in state.spells.items():
+        if turns == FOR_GOOD:
+            left[effect] = turns
+        elif turns > 1:
+            left[effect] = turns - 1
     calmed = [
         model.without(HEADWIND, TAILWIND, DAMP)
         for model in battle.models.values()
         if model.has(HEADWIND, TAILWIND, DAMP)
     ]
-    battle.note("The weather wears on.", wood.but(spells=left), *calmed)
-    for spell in wood.spells:
-        if spell not in left and (ending := _SPELLS[spell][1]):
-            battle.record("happening", ending)
+    battle.note("The weather wears on.", state.but(spells=left), *calmed)
+    for effect in state.spells:
+        if effect not in left and effect in _ENDINGS:
+            battle.record("happening", _ENDINGS[effect])
 
 
 def to_hit(battle: Battle, query: ToHit) -> Iterator[Modifier]:
@@ -186,6 +220,7 @@ def to_hit(battle: Battle, query: ToHit) -> Iterator[Modifier]:
 
 
 def half_pace(battle: Battle, _: HalfPace) -> list[str]:
+    """An answer is the id of a clause to name, and spores have none."""
     return [""] if lasts(battle, SPORES) else []
 
 
@@ -203,7 +238,8 @@ def stat_change(battle: Battle, query: StatChange) -> Iterator[Modifier]:
 
 def extra_range(battle: Battle, query: ExtraRange) -> Iterator[Modifier]:
     shooter = query.shooter
-    if query.missile.powder and shooter.has(DAMP):  # It may still have another weapon.
+    if query.missile.powder and shooter.has(DAMP):
+        # The gun is given no range, and the model is not barred, as it may have another weapon.
         yield Modifier("damp powder", -int(query.missile.range) - 1)
     elif not query.missile.powder and shooter.has(TAILWIND):
         yield Modifier("tailwind", shooter.count(TAILWIND))
@@ -221,6 +257,10 @@ def bog_reach(battle: Battle, _: BogReach) -> Iterator[Modifier]:
 
 
 def forecast(battle: Battle, _: Standing) -> Iterator[str]:
-    for spell, turns in battle.state(Wood).spells.items():
-        if not (spell == HAIL and lasts(battle, DOWNPOUR)):
-            yield _SPELLS[spell][0] + ("" if turns == FOR_GOOD else f" ({count(turns, 'turn')})")
+    for effect, turns in battle.state(HappeningsState).spells.items():
+        if effect == HAIL and lasts(battle, DOWNPOUR):
+            continue
+        if turns == FOR_GOOD:
+            yield _IN_BRIEF[effect]
+        else:
+            yield f"{_IN_BRIEF[effect]} ({count(turns, 'turn')})"

@@ -23,18 +23,23 @@ from sim.geometry.prisms import LADDER, PLATFORM
 from sim.rules.sundered_scales.options import options
 from sim.systems.warcry.fighters import Runemark, fighter, side_of
 from sim.systems.warcry.harm import Fall, fall_damage
-from sim.systems.warcry.hooks import Site, Sites
+from sim.systems.warcry.hooks import ActionSite, ActionSites
 from sim.systems.warcry.measuring import ladder_of
-from sim.systems.warcry.outcomes import Fells, Outcome, Readies, Venture, at_least
+from sim.systems.warcry.outcomes import HelpsNextTry, MakesFall, Outcome, OutcomeOption, at_least
 
-CUT, WEAKEN, DESTROY = "bridge.cut", "bridge.weaken", "bridge.destroy"
+CUT = "bridge.cut"
+WEAKEN = "bridge.weaken"
+DESTROY = "bridge.destroy"
 WEAKENED = "weakened"
 SLACK = 0.25
 """How near a platform the end of a bridge must be to hang from it."""
 HEAVY = 5
+"""A melee weapon of this Strength adds 1 to each die for cutting."""
+CUTS_TO_DESTROY = 2
 
 
 def _holds(pieces: Iterable[Terrain], bridge: Terrain) -> list[tuple[Terrain, Footprint]]:
+    """Each platform that a bridge hangs from, with the piece that it is part of."""
     return [
         (piece, deck.footprint)
         for piece in pieces
@@ -60,13 +65,10 @@ def why_loose(pieces: Iterable[Terrain], bridge: Terrain) -> str:
     """A bridge hangs from a platform at each end, or from one if it is steep."""
     if not (holds := _holds(pieces, bridge)):
         return "it is attached to nothing"
-    steep = is_steep(bridge)
     spanned = any(a.gap(b) > bridge.shape.radius for (_, a), (_, b) in combinations(holds, 2))
-    return (
-        ""
-        if steep or spanned
-        else f"one end hangs from {holds[0][0].id!r}, and the other from nothing"
-    )
+    if spanned or is_steep(bridge):
+        return ""
+    return f"one end hangs from {holds[0][0].id!r}, and the other from nothing"
 
 
 def riders(battle: Battle, piece: Terrain) -> list[Model]:
@@ -87,32 +89,46 @@ def riders(battle: Battle, piece: Terrain) -> list[Model]:
 def _need(battle: Battle, model: Model) -> int:
     profile = fighter(model)
     heavy = any(weapon.melee and weapon.strength >= HEAVY for weapon in profile.weapons)
-    return options(battle).cut_on - (heavy or profile.has(Runemark.MONSTER))
+    bonus = 1 if heavy or profile.has(Runemark.MONSTER) else 0
+    return options(battle).cut_on - bonus
+
+
+def _cuts_left(bridge: Terrain) -> int:
+    return CUTS_TO_DESTROY - 1 if bridge.has(WEAKENED) else CUTS_TO_DESTROY
 
 
 def _chance(battle: Battle, model: Model, bridge: Terrain) -> float:
-    dice, each = options(battle).cut_dice, at_least(_need(battle, model))
-    least = 1 if bridge.has(WEAKENED) else 2
+    """That one action destroys it."""
+    dice = options(battle).cut_dice
+    each = at_least(_need(battle, model))
+    least = _cuts_left(bridge)
     return sum(comb(dice, n) * each**n * (1 - each) ** (dice - n) for n in range(least, dice + 1))
 
 
 def in_reach(battle: Battle, model: Model) -> list[Terrain]:
     reach = options(battle).reach
-    bridges = battle.remember("bridges", lambda: battle.pieces("bridge"))
-    return [b for b in bridges if any(p.within(reach, model.footprint, model.z) for p in b.built)]
+    return [
+        bridge
+        for bridge in battle.pieces("bridge")
+        if any(part.within(reach, model.footprint, model.z) for part in bridge.built)
+    ]
 
 
 def actions(battle: Battle, query: Actions) -> Iterator[Offer[Step]]:
     model = query.model
-    for bridge in in_reach(battle, model) if query.time == "action" else ():
-        key, label, on_it = f"cut {bridge.id}", f"Cut {bridge.name}", riders(battle, bridge)
+    if query.time != "action":
+        return
+    for bridge in in_reach(battle, model):
+        key = f"cut {bridge.id}"
+        label = f"Cut {bridge.name}"
+        on_it = riders(battle, bridge)
         if any(rider.id == model.id for rider in on_it):
             yield barred(key, "Cut the ropes", "standing on it")
             continue
         dice = f"{count(options(battle).cut_dice, 'die', 'dice')}, needing {_need(battle, model)}+"
         chance = percent(_chance(battle, model, bridge))
         lines = [f"{chance} to bring it down", f"{count(len(on_it), 'fighter')} would fall"]
-        yield Venture(
+        yield OutcomeOption(
             key,
             label,
             Cut(model.id, bridge.id),
@@ -127,14 +143,16 @@ def _outcomes(
 ) -> list[Outcome]:
     def falls(chance: float) -> list[Outcome]:
         dice = options(battle).impact_dice
-        return [Fells(rider, fall_damage(battle, rider.z, dice), chance=chance) for rider in on_it]
+        return [
+            MakesFall(rider, fall_damage(battle, rider.z, dice), chance=chance) for rider in on_it
+        ]
 
     gives_way = _chance(battle, model, bridge)
     any_cut = _chance(battle, model, bridge.marked(WEAKENED))
-    return [*falls(gives_way), Readies(falls(any_cut), chance=any_cut - gives_way)]
+    return [*falls(gives_way), HelpsNextTry(falls(any_cut), chance=any_cut - gives_way)]
 
 
-def sites(battle: Battle, query: Sites) -> Iterator[Site]:
+def sites(battle: Battle, query: ActionSites) -> Iterator[ActionSite]:
     model = query.model
     reach = options(battle).reach
     for bridge in battle.pieces("bridge"):
@@ -143,12 +161,12 @@ def sites(battle: Battle, query: Sites) -> Iterator[Site]:
         if on_it := [rider for rider in riders(battle, bridge) if rider.id != model.id]:
             area = Area(bridge.footprint, reach, bridge.built[0].top)
             outcomes = _outcomes(battle, model, bridge, on_it)
-            yield Site(f"cut {bridge.name}", area, outcomes)
+            yield ActionSite(f"cut {bridge.name}", area, outcomes)
 
 
 def collapse(battle: Battle, bridge: Terrain, chooser: int, rule: str) -> None:
     on_it = tuple(model.id for model in riders(battle, bridge))
-    battle.then(Topple(on_it, chooser, rule, (bridge.id,)), Remove(bridge.id, rule))
+    battle.then(FallInOrder(on_it, chooser, rule, (bridge.id,)), RemoveBridge(bridge.id, rule))
 
 
 @saved("scales.cut")
@@ -157,23 +175,32 @@ class Cut(Step):
     bridge: str
 
     async def run(self, battle: Battle) -> None:
-        model, bridge = battle.models[self.model], battle.terrain[self.bridge]
-        need, tuned = _need(battle, model), options(battle)
-        reasons = ["+1 for a monster or a heavy weapon"] * (need < tuned.cut_on)
+        model = battle.models[self.model]
+        bridge = battle.terrain[self.bridge]
+        need = _need(battle, model)
+        rule = options(battle)
+        reasons = ["+1 for a monster or a heavy weapon"] if need < rule.cut_on else []
         rolls = await Handful(
-            "cutting the ropes", tuned.cut_dice, side=model.side, need=need, reasons=reasons
+            "cutting the ropes", rule.cut_dice, side=model.side, need=need, reasons=reasons
         )
         cuts = sum(roll >= need for roll in rolls)
-        gives_way = cuts + bridge.has(WEAKENED) >= 2
+        gives_way = cuts >= _cuts_left(bridge)
         before = ", and one was cut before" if bridge.has(WEAKENED) else ""
         battle.explain(f"Each {need}+ cuts a rope, and two bring it down{before}.")
-        outcome = "gives way" if gives_way else "is weakened" if cuts else "holds"
+        rules = [CUT]
+        outcome = "holds"
+        if cuts == 1:
+            rules.append(WEAKEN)
+            outcome = "is weakened"
+        if gives_way:
+            rules.append(DESTROY)
+            outcome = "gives way"
         battle.record(
             "cut",
             f"{model.name} hacks at {bridge.name}, which {outcome}.",
             bridge.marked(WEAKENED) if cuts else bridge,
             side=model.side,
-            rules=[CUT, *[WEAKEN] * (cuts == 1), *[DESTROY] * gives_way],
+            rules=rules,
             cues=[Tremor(bridge.id, "thrash" if cuts else "stir", f"It {outcome}")],
             headline=Headline(
                 "Cutting the ropes", f"{bridge.name} {outcome}", f"{count(cuts, 'rope')} cut."
@@ -184,7 +211,7 @@ class Cut(Step):
 
 
 @saved("scales.topple")
-class Topple(Step):
+class FallInOrder(Step):
     """Fighters fall one after another, in the order that `chooser` picks."""
 
     models: tuple[str, ...]
@@ -206,14 +233,13 @@ class Topple(Step):
         rest = tuple(model.id for model in left if model.id != first)
         bridges = [battle.terrain[id].name for id in self.gone if id in battle.terrain]
         cause = f"{bridges[0]} gives way under it." if bridges else "The waking tree throws it off."
-        battle.then(
-            Fall(first, options(battle).impact_dice, True, self.gone, (self.rule,), cause),
-            Topple(rest, self.chooser, self.rule, self.gone),
-        )
+        dice = options(battle).impact_dice
+        fall = Fall(first, dice, doomed=True, gone=self.gone, rules=(self.rule,), cause=cause)
+        battle.then(fall, FallInOrder(rest, self.chooser, self.rule, self.gone))
 
 
 @saved("scales.remove-bridge")
-class Remove(Step):
+class RemoveBridge(Step):
     bridge: str
     rule: str
 

@@ -19,7 +19,7 @@ from sim.engine.table.tremors import Tremor
 from sim.engine.words import count, inches, listed, percent, signed
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.plane import EPS
-from sim.rules.sundered_scales.bridges import Topple, anchors, collapse, riders
+from sim.rules.sundered_scales.bridges import FallInOrder, anchors, collapse, riders
 from sim.rules.sundered_scales.options import options
 from sim.systems.warcry.harm import fall_damage, hurt
 from sim.systems.warcry.hooks import RoundClosing
@@ -28,7 +28,9 @@ from sim.systems.warcry.outcomes import D6, Blast, mean_of
 from sim.systems.warcry.state import Standings
 from sim.systems.warcry.tokens import place_token, spiral
 
-WAKE, FALL, LASH = "gnarloak.wake", "gnarloak.fall", "gnarloak.lash"
+WAKE = "gnarloak.wake"
+FALL = "gnarloak.fall"
+LASH = "gnarloak.lash"
 AWAKE = "awake"
 
 
@@ -38,10 +40,11 @@ def slumbering(battle: Battle) -> list[Terrain]:
 
 def wakes_on(battle: Battle) -> int:
     """The highest roll that wakes a tree at the end of this round."""
-    return min(6, max(0, max(battle.clock.round, 1) + options(battle).wake_bonus))
+    round = max(battle.clock.round, 1)  # While setting up, it is shown as for the first.
+    return min(6, max(0, round + options(battle).wake_bonus))
 
 
-async def stir(battle: Battle, _: RoundClosing) -> None:
+async def roll_to_wake(battle: Battle, _: RoundClosing) -> None:
     battle.then(*(Wake(tree.id) for tree in slumbering(battle)))
 
 
@@ -50,10 +53,8 @@ def dangers(battle: Battle, _: Dangers) -> Sequence[Avoid]:
     chance = wakes_on(battle) / 6
 
     def find() -> Iterator[Avoid]:
-        pieces = battle.terrain.values()
         for tree in slumbering(battle):
-            bridges = [each for each in battle.pieces("bridge") if tree in anchors(pieces, each)]
-            for piece in (tree, *bridges):
+            for piece in (tree, *_bridges_of(battle, tree.id)):
                 for deck in (part for part in piece.built if part.platform):
                     impact = mean_of(fall_damage(battle, deck.top, options(battle).impact_dice))
                     area = Area(deck.footprint, z=deck.top)
@@ -73,7 +74,8 @@ class Wake(Step):
         odds = [f"it is round {max(battle.clock.round, 1)}"]
         if bonus := options(battle).wake_bonus:
             odds.append(f"{signed(bonus)} in this scenario")
-        wakes = await Roll(f"{tree.name} wakes on {most} or less", reasons=odds) <= most
+        roll = await Roll(f"{tree.name} wakes on {most} or less", reasons=odds)
+        wakes = roll <= most
         deed = "wakes" if wakes else "sleeps on"
         story = "It throws off whoever is on it, tears down its bridges and lashes out."
         if wakes and (bridges := _bridges_of(battle, tree.id)):
@@ -94,7 +96,7 @@ class Wake(Step):
         if wakes:
             chooser = battle.state(Standings).initiative
             on_it = tuple(model.id for model in riders(battle, battle.terrain[tree.id]))
-            battle.then(Topple(on_it, chooser, FALL), ShedBridges(tree.id), Lash(tree.id))
+            battle.then(FallInOrder(on_it, chooser, FALL), ShedBridges(tree.id), Lash(tree.id))
 
 
 @saved("scales.shed-bridges")
@@ -116,10 +118,11 @@ def _bridges_of(battle: Battle, tree: str) -> list[Terrain]:
 
 
 def threats(battle: Battle, query: Threats) -> Iterator[Threat]:
-    """All that the token could be put near."""
-    tree, tuned = query.piece, options(battle)
+    """All the ground that the lash could reach, wherever its token is put."""
+    tree = query.piece
+    rule = options(battle)
     if isinstance(tree, Terrain) and tree in slumbering(battle):
-        far = tuned.lash_from + tuned.lash_reach
+        far = rule.lash_from + rule.lash_reach
         reaches = [part.footprint.offset(far) for part in parts_of(tree)]
         label = f"Lash {inches(far)}, {percent(wakes_on(battle) / 6)} to wake"
         yield Threat("terrain", tree.name, label, shapely.union_all(reaches).simplify(0.02))
@@ -149,20 +152,19 @@ class Lash(Step):
     async def run(self, battle: Battle) -> None:
         if not (tree := battle.terrain.get(self.tree)):
             return
-        tuned, side = options(battle), await roll_off("who aims the tree")
+        rule = options(battle)
+        side = await roll_off("who aims the tree")
 
         def judge(token: Marker) -> str | None:
             centre = Footprint(token.at, 0)
-            near = any(part.within(tuned.lash_from, centre, token.z) for part in parts_of(tree))
-            return None if near else f"It must be within {inches(tuned.lash_from)} of {tree.name}"
+            near = any(part.within(rule.lash_from, centre, token.z) for part in parts_of(tree))
+            return None if near else f"It must be within {inches(rule.lash_from)} of {tree.name}"
 
         token = Marker("the lash", "lash", Base.round_mm(20), id=f"lash-{tree.id}")
-        prompt = (
-            f"Aim {tree.name}: everyone within {inches(tuned.lash_reach)} of the token takes D6"
-        )
-        region = tree.footprint.offset(tuned.lash_from - 0.3)
-        spots = spiral(tree.at, tuned.lash_from + tree.shape.heart)
-        blast = Blast(tuned.lash_reach, D6)
+        prompt = f"Aim {tree.name}: everyone within {inches(rule.lash_reach)} of the token takes D6"
+        region = tree.footprint.offset(rule.lash_from - 0.3)
+        spots = spiral(tree.at, rule.lash_from + tree.shape.heart)
+        blast = Blast(rule.lash_reach, D6)
         explain = partial(_explain, battle, side)
         put = await place_token(
             battle,
@@ -179,7 +181,7 @@ class Lash(Step):
         if not put:
             return
         text = f"{battle.scenario.side_name(side)} choose where {tree.name} lashes out."
-        battle.explain(f"Everyone within {inches(tuned.lash_reach)} of that spot takes D6 damage.")
+        battle.explain(f"Everyone within {inches(rule.lash_reach)} of that spot takes D6 damage.")
         battle.record("lash", text, put, side=side, rules=[LASH])
         for model in lashed(battle, put):
             damage = await Roll("lash")

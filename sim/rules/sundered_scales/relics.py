@@ -5,7 +5,8 @@ from functools import partial
 
 from sim.engine.battle import Battle
 from sim.engine.decisions import Decision
-from sim.engine.dice import Roll
+from sim.engine.dice import Roll, row_for
+from sim.engine.parts import Model
 from sim.engine.words import count
 from sim.rules.sundered_scales.options import options
 from sim.systems.warcry.fighters import Runemark, fighter, side_of
@@ -20,28 +21,34 @@ from sim.systems.warcry.outcomes import (
     Heals,
     OneOf,
     Outcome,
-    Venture,
+    OutcomeOption,
     at_least,
 )
 from sim.systems.warcry.state import Hand, hand, set_name
 
-RANSACK, INFUSE = "trove.ransack", "idol.infuse"
-TROVE, IDOL = "trove", "idol"
+RANSACK = "trove.ransack"
+INFUSE = "idol.infuse"
+TROVE = "trove"
+IDOL = "idol"
+
+# The Sundered Scales, "Troves", by D6
+RANSACKING: dict[tuple[int, ...], str] = {(1, 2): "trap", (3, 4): "balm", (5, 6): "wild die"}
 
 
 def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
-    model, tuned = query.model, options(battle)
-    if parts_within(battle, model, tuned.reach, TROVE):
-        about = f"1–2 it takes D3 damage, 3–4 it heals {tuned.trove_heals}, 5–6 you gain a wild die"
+    model = query.model
+    rule = options(battle)
+    if parts_within(battle, model, rule.reach, TROVE):
+        about = f"1–2 it takes D3 damage, 3–4 it heals {rule.trove_heals}, 5–6 you gain a wild die"
         spoils = (
             Harms(model, D3, chance=1 / 3),
-            Heals(model, tuned.trove_heals, chance=1 / 3),
+            Heals(model, rule.trove_heals, chance=1 / 3),
             GrantsWildDie(chance=1 / 3),
         )
         yield Ability("Ransack", DOUBLE, about, _ransack, outcomes=lambda _: spoils)
-    if parts_within(battle, model, tuned.reach, IDOL):
+    if parts_within(battle, model, rule.reach, IDOL):
         sets = hand(battle, side_of(model)).sets
-        need = tuned.infuse_on - fighter(model).has(Runemark.PRIEST, Runemark.MYSTIC)
+        need = rule.infuse_on - _infuse_bonus(model)
         yield Ability(
             "Infuse with Energy",
             DOUBLE,
@@ -50,6 +57,10 @@ def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
             "" if len(sets) > 1 else "no other set to change",
             outcomes=partial(_infusion, sets, need),
         )
+
+
+def _infuse_bonus(model: Model) -> int:
+    return 1 if fighter(model).has(Runemark.PRIEST, Runemark.MYSTIC) else 0
 
 
 def _infusion(sets: Sequence[tuple[int, int]], need: int, paid: int) -> list[Outcome]:
@@ -63,45 +74,49 @@ def _paid(use: Use) -> Hand:
 
 
 async def _ransack(battle: Battle, use: Use) -> None:
-    model, held = use.model, _paid(use)
+    model = use.model
+    held = _paid(use)
     chart = ["1–2 a trap, 3–4 a balm, 5–6 a wild die"]
     roll = await Roll("ransack", side=model.side, reasons=chart, rules=[RANSACK])
-    if roll <= 2:
-        damage = (await Roll("D3 damage", side=model.side, reasons=["half, rounded up"]) + 1) // 2
+    found = row_for(roll, RANSACKING)
+    if found == "trap":
+        die = await Roll("D3 damage", side=model.side, reasons=["half, rounded up"])
+        damage = (die + 1) // 2
         hurt(battle, model.id, damage, f"{use.opening}, and springs a trap", held)
-    elif roll <= 4:
-        wounds = max(
-            model.wounds, min(fighter(model).wounds, model.wounds + options(battle).trove_heals)
-        )
-        healed = (
-            count(wounds - model.wounds, "wound")
-            if wounds > model.wounds
-            else "nothing, being unhurt"
-        )
-        text = f"{use.opening}, finds a balm, and heals {healed}."
-        battle.record("ability", text, held, model.but(wounds=wounds), side=model.side)
+    elif found == "balm":
+        lost = max(0, fighter(model).wounds - model.wounds)
+        healed = min(lost, options(battle).trove_heals)
+        how_much = count(healed, "wound") if healed else "nothing, being unhurt"
+        text = f"{use.opening}, finds a balm, and heals {how_much}."
+        model = model.but(wounds=model.wounds + healed)
+        battle.record("ability", text, held, model, side=model.side)
     else:
         text = f"{use.opening}, and finds a wild die for the next round."
         battle.record("ability", text, held.but(wild=held.wild + 1), side=model.side)
 
 
 async def _infuse(battle: Battle, use: Use) -> None:
-    model, held, side = use.model, _paid(use), side_of(use.model)
-    gifted = fighter(model).has(Runemark.PRIEST, Runemark.MYSTIC)
-    need, reasons = options(battle).infuse_on - gifted, ["+1 Priest or Mystic"] * gifted
+    model = use.model
+    held = _paid(use)
+    side = side_of(use.model)
+    bonus = _infuse_bonus(model)
+    need = options(battle).infuse_on - bonus
+    reasons = ["+1 Priest or Mystic"] if bonus else []
     answers = await Roll("infuse", side=side, need=need, reasons=reasons, rules=[INFUSE]) >= need
     text = f"{use.opening}, and the idol {'answers' if answers else 'is silent'}."
     battle.record("ability", text, held, side=side)
     if not answers:
         return
     sets = [
-        Venture(f"set {n + 1}", f"The {set_name(size, old)}", n, [ChangesSet(6 - old)])
+        OutcomeOption(f"set {n + 1}", f"The {set_name(size, old)}", n, [ChangesSet(6 - old)])
         for n, (size, old) in enumerate(held.sets)
     ]
     number = await Decision(side, "infuse-set", "Which set changes?", sets)
     size, old = held.sets[number]
     faces = [
-        Venture(str(face), f"Make it a {set_name(size, face)}", face, [ChangesSet(face - old)])
+        OutcomeOption(
+            str(face), f"Make it a {set_name(size, face)}", face, [ChangesSet(face - old)]
+        )
         for face in range(6, 0, -1)
     ]
     value = await Decision(side, "infuse-value", "What value does it take?", faces)

@@ -9,7 +9,7 @@ from sim.engine.errors import BadInput
 from sim.engine.goals import Dangers
 from sim.engine.hooks import Hooks
 from sim.engine.moments import TableLaid
-from sim.engine.parts import Terrain
+from sim.engine.parts import Model, Terrain
 from sim.engine.queries.chances import Threats
 from sim.engine.queries.display import Condition, Conditions, Notes, Zone, Zones
 from sim.engine.queries.rulings import Actions
@@ -21,10 +21,10 @@ from sim.rules.sundered_scales.options import Options
 from sim.systems.warcry import stats
 from sim.systems.warcry.hooks import (
     Abilities,
+    ActionSites,
     Citation,
-    Perils,
+    DeadlyFloors,
     RoundClosing,
-    Sites,
     StrengthChange,
     ToughnessChange,
 )
@@ -116,11 +116,11 @@ class SunderedScales(Options):
 
     def install(self, hooks: Hooks) -> None:
         hooks.on(TableLaid, self._announce)
-        hooks.on(RoundClosing, gnarloaks.stir)
+        hooks.on(RoundClosing, gnarloaks.roll_to_wake)
         hooks.answer(Citation, lambda battle, query: [_CITED[query.topic]])
-        hooks.answer(StrengthChange, swamps.weaken)
-        hooks.answer(ToughnessChange, swamps.soften)
-        hooks.answer(Perils, swamps.perils)
+        hooks.answer(StrengthChange, swamps.lower_strength)
+        hooks.answer(ToughnessChange, swamps.lower_toughness)
+        hooks.answer(DeadlyFloors, swamps.deadly_floors)
         hooks.answer(Actions, bridges.actions)
         hooks.answer(Conditions, lambda battle, _: CONDITIONS)
         hooks.answer(Notes, self._notes)
@@ -129,7 +129,7 @@ class SunderedScales(Options):
         for abilities in (swamps.abilities, relics.abilities):
             hooks.answer(Abilities, abilities)
         for sites in (swamps.sites, bridges.sites):
-            hooks.answer(Sites, sites)
+            hooks.answer(ActionSites, sites)
         for dangers in (swamps.dangers, gnarloaks.dangers):
             hooks.answer(Dangers, dangers)
 
@@ -147,51 +147,49 @@ class SunderedScales(Options):
         if not isinstance(piece, Terrain):
             return
         if piece.kind == "swamp":
-            weaker, softer = self.swamp_strength, self.swamp_toughness
+            weaker = self.swamp_strength
+            softer = self.swamp_toughness
             yield f"Wholly inside: −{weaker} melee Strength, −{softer} Toughness."
             if piece.has(swamps.ENERGISED):
                 yield "Energised: D6 damage for walking here."
             elif any(pool.id == piece.id for pool in swamps.pools(battle)):
                 yield "A dormant spawning pool. Its pylon can make it deadly."
         elif piece.kind == "gnarloak":
-            asleep = f"Asleep: it wakes on {gnarloaks.wakes_on(battle)} or less this round."
-            yield (
-                "Awake: it has struck, and will not again."
-                if piece.has(gnarloaks.AWAKE)
-                else asleep
-            )
+            if piece.has(gnarloaks.AWAKE):
+                yield "Awake: it has struck, and will not again."
+            else:
+                yield f"Asleep: it wakes on {gnarloaks.wakes_on(battle)} or less this round."
         elif piece.kind == "bridge":
-            yield (
-                "Weakened: one more cut brings it down."
-                if piece.has(bridges.WEAKENED)
-                else "Two cuts bring it down."
-            )
+            if piece.has(bridges.WEAKENED):
+                yield "Weakened: one more cut brings it down."
+            else:
+                yield "Two cuts bring it down."
 
     def _zones(self, battle: Battle, query: Zones) -> Iterator[Zone]:
         for token in tokens(battle, "lash"):
             yield Zone(Footprint(token.at, 0).offset(self.lash_reach), "D6 damage", "danger")
         model = query.selected
-        if not model or not model.on_table or not battle.clock.round:
-            return
+        if model and model.on_table and battle.clock.round:
+            yield from self._things_to_use(battle, model)
+
+    def _things_to_use(self, battle: Battle, model: Model) -> Iterator[Zone]:
+        """The reach of each bridge, trove, panel and idol that is within one move."""
         far = stats.move(battle, model) + self.reach
+        has_dice = bool(hand(battle, model.side or 0).sets)
         for piece, part in parts(battle):
-            use = next((_USES[kind] for kind in part.types if kind in _USES), "")
-            use = (
-                "Cut"
-                if piece.kind == "bridge"
-                else use
-                if hand(battle, model.side or 0).sets
-                else ""
-            )
-            if use and part.within(far, model.footprint, model.z):
-                there = part.within(self.reach, model.footprint, model.z)
-                label = (
-                    f"{use} from {inches(part.top if use == 'Cut' else part.bottom)} up"
-                    if part.bottom
-                    else use
-                )
-                yield Zone(
-                    part.footprint.offset(self.reach).simplify(0.01),
-                    label,
-                    "active" if there else "good",
-                )
+            uses = [_USES[kind] for kind in part.types if kind in _USES]
+            if piece.kind == "bridge":
+                label = "Cut"
+                height = part.top
+            elif uses and has_dice:
+                label = uses[0]
+                height = part.bottom
+            else:
+                continue
+            if not part.within(far, model.footprint, model.z):
+                continue
+            if part.bottom:
+                label += f" from {inches(height)} up"
+            region = part.footprint.offset(self.reach).simplify(0.01)
+            there = part.within(self.reach, model.footprint, model.z)
+            yield Zone(region, label, "active" if there else "good")

@@ -21,10 +21,10 @@ from sim.systems.warcry.hooks import (
     TRIPLE,
     Abilities,
     Ability,
-    Peril,
-    Perils,
-    Site,
-    Sites,
+    ActionSite,
+    ActionSites,
+    DeadlyFloor,
+    DeadlyFloors,
     StrengthChange,
     ToughnessChange,
     Use,
@@ -36,76 +36,83 @@ from sim.systems.warcry.outcomes import (
     Harms,
     OneOf,
     Outcome,
-    Venture,
+    OutcomeOption,
     at_least,
     mean_of,
 )
 from sim.systems.warcry.state import hand
 
-STRENGTH, TOUGHNESS = "swamp.strength", "swamp.toughness"
-SPAWNING, POOL_DEADLY = "pool.spawning", "pool.deadly"
-RUSHED, CAUTIOUS, BACKLASH = "pylon.rushed", "pylon.cautious", "pylon.backlash"
-ENERGISED, POOL = "energised", "pool"
+STRENGTH = "swamp.strength"
+TOUGHNESS = "swamp.toughness"
+SPAWNING = "pool.spawning"
+POOL_DEADLY = "pool.deadly"
+RUSHED = "pylon.rushed"
+CAUTIOUS = "pylon.cautious"
+BACKLASH = "pylon.backlash"
+ENERGISED = "energised"
+POOL = "pool"
 PANEL = "panel"
 
 
 def swamp_of(battle: Battle, model: Model) -> Terrain | None:
+    """The swamp that a fighter is wholly within, on the floor."""
     if model.z or not model.on_table:
         return None
-    swamps = battle.remember("swamps", lambda: battle.pieces("swamp"))
-    return next(
-        (s for s in swamps if s.shape.near(model.at, 0) and model.footprint.wholly_in(s.shape)),
-        None,
-    )
+    for swamp in battle.pieces("swamp"):
+        if swamp.shape.near(model.at, 0) and model.footprint.wholly_in(swamp.shape):
+            return swamp
+    return None
 
 
-def weaken(battle: Battle, query: StrengthChange) -> Iterator[Modifier]:
+def lower_strength(battle: Battle, query: StrengthChange) -> Iterator[Modifier]:
     if query.weapon.melee and (swamp := swamp_of(battle, query.model)):
         yield Modifier(f"Strength in {swamp.name}", -options(battle).swamp_strength, STRENGTH)
 
 
-def soften(battle: Battle, query: ToughnessChange) -> Iterator[Modifier]:
+def lower_toughness(battle: Battle, query: ToughnessChange) -> Iterator[Modifier]:
     if swamp := swamp_of(battle, query.model):
         yield Modifier(f"Toughness in {swamp.name}", -options(battle).swamp_toughness, TOUGHNESS)
 
 
 def pools_of(battle: Battle, pylon: Terrain) -> list[Terrain]:
     def find() -> list[Terrain]:
-        reach, built = (
-            options(battle).pool_within,
-            [p for t, p in parts(battle) if t.id == pylon.id],
-        )
-        swamps = battle.pieces("swamp")
-        return [s for s in swamps if any(part.within(reach, s.footprint, 0) for part in built)]
+        reach = options(battle).pool_within
+        built = [part for piece, part in parts(battle) if piece.id == pylon.id]
+        return [
+            swamp
+            for swamp in battle.pieces("swamp")
+            if any(part.within(reach, swamp.footprint, 0) for part in built)
+        ]
 
     return battle.remember(("pools", pylon.id), find)
 
 
 def pools(battle: Battle) -> list[Terrain]:
-    return list(
-        {s.id: s for pylon in battle.pieces("pylon") for s in pools_of(battle, pylon)}.values()
-    )
+    by_id = {pool.id: pool for pylon in battle.pieces("pylon") for pool in pools_of(battle, pylon)}
+    return list(by_id.values())
 
 
-def perils(battle: Battle, _: Perils) -> Sequence[Peril]:
-    def find() -> list[Peril]:
+def deadly_floors(battle: Battle, _: DeadlyFloors) -> Sequence[DeadlyFloor]:
+    def find() -> list[DeadlyFloor]:
         within = options(battle).pool_harms == "walking"
         live = [pool for pool in battle.pieces("swamp") if pool.has(ENERGISED)]
-        return [Peril(Prism(p.shape, 0, 0, (DEADLY,), p.name), POOL_DEADLY, within) for p in live]
+        return [
+            DeadlyFloor(Prism(p.shape, 0, 0, (DEADLY,), p.name), POOL_DEADLY, within) for p in live
+        ]
 
     return battle.remember("perils", find)
 
 
 def dangers(battle: Battle, query: Dangers) -> Sequence[Avoid]:
-    tuned = options(battle)
+    rule = options(battle)
     walks = not fighter(query.model).has(Runemark.FLY)
 
     def find() -> Iterator[Avoid]:
-        penalty = tuned.swamp_strength + tuned.swamp_toughness
+        penalty = rule.swamp_strength + rule.swamp_toughness
         for swamp in battle.pieces("swamp"):
             area = Area(swamp.footprint)
             yield Avoid(swamp.name, area, penalty=penalty, wholly=True)
-            if swamp.has(ENERGISED) and walks and tuned.pool_harms == "walking":
+            if swamp.has(ENERGISED) and walks and rule.pool_harms == "walking":
                 yield Avoid(swamp.name, area, wounds=mean_of(D6))  # On its way out.
 
     return battle.remember(("swamp dangers", walks), lambda: list(find()))
@@ -137,7 +144,8 @@ def _live(battle: Battle, pylon: Terrain) -> bool:
 
 def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
     model = query.model
-    for pylon, _ in parts_within(battle, model, options(battle).reach, PANEL)[:1]:
+    if panels := parts_within(battle, model, options(battle).reach, PANEL):
+        pylon, _ = panels[0]
         bar = "" if pools_of(battle, pylon) else "no pool is near"
         need = options(battle).energise_on
         yield Ability(
@@ -146,7 +154,7 @@ def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
             f"on {need}+ the pylon's pools are energised, and on less they are dormant",
             partial(_decipher, pylon, False),
             bar,
-            outcomes=lambda _, pylon=pylon: _deciphered(battle, model, pylon, 1),  # type: ignore[misc]
+            outcomes=lambda _: _deciphered(battle, model, pylon, 1),
         )
         yield Ability(
             "Cautious Deciphering",
@@ -159,7 +167,7 @@ def abilities(battle: Battle, query: Abilities) -> Iterator[Ability]:
         )
 
 
-def sites(battle: Battle, query: Sites) -> Iterator[Site]:
+def sites(battle: Battle, query: ActionSites) -> Iterator[ActionSite]:
     model = query.model
     reach = options(battle).reach
     if not (sets := hand(battle, side_of(model)).sets):
@@ -168,51 +176,45 @@ def sites(battle: Battle, query: Sites) -> Iterator[Site]:
         dice = max((value for size, value in sets if size >= TRIPLE), default=1)
         area = Area(panel.footprint, reach, panel.bottom)
         outcomes = _deciphered(battle, model, pylon, dice)
-        yield Site(f"work {pylon.name}", area, outcomes, takes_action=False)
+        yield ActionSite(f"work {pylon.name}", area, outcomes, takes_action=False)
 
 
 async def _decipher(pylon: Terrain, cautious: bool, battle: Battle, use: Use) -> None:
-    need, side, rule = (
-        options(battle).energise_on,
-        side_of(use.model),
-        CAUTIOUS if cautious else RUSHED,
-    )
-    rolls = await Handful("deciphering", use.value if cautious else 1, side=side, need=need)
-    offers = [
-        Venture(
-            key,
-            f"Pick the {roll}: {key}",
-            roll >= need,
-            _switched(battle, use.model, pylon, roll >= need),
-        )
-        for key, roll in {ENERGISED if r >= need else "dormant": r for r in sorted(rolls)}.items()
-    ]
-    prompt = f"The dice show {listed([str(roll) for roll in rolls])}. Pick one"
-    energise = await Decision(side, "decipher", prompt, offers, about=pylon)
-    near, state = pools_of(battle, pylon), ENERGISED if energise else "dormant"
+    side = side_of(use.model)
+    energise = await _pick_a_die(battle, use.model, pylon, use.value if cautious else 1)
     backlash = energise and _live(battle, pylon)
+    near = pools_of(battle, pylon)
+    state = ENERGISED if energise else "dormant"
     story = f"{listed([pool.name for pool in near])} {'is' if len(near) == 1 else 'are'} {state}"
+    cues = [Tremor(pool.id, "flare" if energise else "stir", state.capitalize()) for pool in near]
+    title = "The pool flares" if energise else "The pool lies still"
     battle.record(
         "pylon",
         f"{use.opening}: {story}.",
         *use.paid,
         *(pool.marked(ENERGISED, energise) for pool in near),
         side=side,
-        rules=[rule, SPAWNING],
-        cues=[
-            Tremor(pool.id, "flare" if energise else "stir", state.capitalize()) for pool in near
-        ],
-        headline=Headline(
-            pylon.name, "The pool flares" if energise else "The pool lies still", f"{story}."
-        ),
+        rules=[CAUTIOUS if cautious else RUSHED, SPAWNING],
+        cues=cues,
+        headline=Headline(pylon.name, title, f"{story}."),
     )
     if backlash:
         battle.explain("A pool of this pylon's was energised already.")
         damage = await Roll("backlash", side=side)
-        hurt(
-            battle,
-            use.model.id,
-            damage,
-            f"{pylon.name} lashes back at {use.model.name}",
-            rules=[BACKLASH],
-        )
+        text = f"{pylon.name} lashes back at {use.model.name}"
+        hurt(battle, use.model.id, damage, text, rules=[BACKLASH])
+
+
+async def _pick_a_die(battle: Battle, model: Model, pylon: Terrain, dice: int) -> bool:
+    """Whether the die that is picked energises the pools."""
+    need = options(battle).energise_on
+    rolls = await Handful("deciphering", dice, side=side_of(model), need=need)
+    # Dice with the same effect are one offer, which shows the highest of them.
+    highest = {ENERGISED if roll >= need else "dormant": roll for roll in sorted(rolls)}
+    offers = []
+    for state, roll in highest.items():
+        energise = state == ENERGISED
+        outcomes = _switched(battle, model, pylon, energise)
+        offers.append(OutcomeOption(state, f"Pick the {roll}: {state}", energise, outcomes))
+    prompt = f"The dice show {listed([str(roll) for roll in rolls])}. Pick one"
+    return await Decision(side_of(model), "decipher", prompt, offers, about=pylon)

@@ -4,33 +4,36 @@ from collections.abc import Iterator
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Model, Terrain
-from sim.engine.queries.display import Card, Notes, Standing, Stat
+from sim.engine.queries.display import Card, Debrief, Notes, Standing, Stat
+from sim.engine.queries.rulings import NoRoutTests
 from sim.engine.table.walking import going, nearest, standing_in
 from sim.engine.words import inches, listed
 from sim.systems.mordheim import keywords
 from sim.systems.mordheim.checks import stat
-from sim.systems.mordheim.endings import losses, rout_point, wavering
+from sim.systems.mordheim.endings import losses, must_test_for_rout, rout_point
 from sim.systems.mordheim.fights import opponents
 from sim.systems.mordheim.options import options
 from sim.systems.mordheim.sight import WOODS, sight, woods_at
-from sim.systems.mordheim.warriors import CHARACTERISTICS, Mark, warrior
+from sim.systems.mordheim.specials import CHARACTERISTICS, Characteristic, label_of
+from sim.systems.mordheim.warriors import Mark, warrior
 
 
 def card(battle: Battle, model: Model) -> Card:
-    profile, stats = warrior(model), []
-    for name in CHARACTERISTICS:
-        now = model.wounds if name == "w" else stat(battle, model, name)
-        printed: int = getattr(profile.stats, name)
-        label = "Ld" if name == "ld" else name.upper()
-        stats.append(Stat(label, str(now), (now > printed) - (now < printed)))
+    rank = "Hero" if warrior(model).hero else "Henchman"
     return Card(
         model.name,
-        f"{'Hero' if profile.hero else 'Henchman'} · {model.base} base",
-        tuple(stats),
+        f"{rank} · {model.base} base",
+        tuple(_stat(battle, model, name) for name in CHARACTERISTICS),
         keywords.COLUMNS,
         tuple(keywords.weapons(battle, model)),
-        tuple(keywords.keywords(model)),
+        tuple(keywords.keywords(battle, model)),
     )
+
+
+def _stat(battle: Battle, model: Model, name: Characteristic) -> Stat:
+    now = model.wounds if name == "w" else stat(battle, model, name)
+    change: int = now - getattr(warrior(model).stats, name)
+    return Stat(label_of(name), str(now), max(-1, min(1, change)))
 
 
 def notes(battle: Battle, query: Notes) -> Iterator[str]:
@@ -44,23 +47,27 @@ def notes(battle: Battle, query: Notes) -> Iterator[str]:
         return
     if foes := opponents(battle, model):
         yield f"Fighting {listed([foe.name for foe in foes])}"
-    piece = standing_in(battle.terrain.values(), model)
-    cost = going(battle, model, piece).cost if piece else 1
-    if piece and cost > 1:
-        where = (
-            "Inside"
-            if woods_at(battle, model)[0]
-            else "In"
-            if piece.kind == "swamp"
-            else "At the edge of"
-        )
-        yield f'{where} {piece.name}: each inch costs {cost:g}"'
-    else:
-        yield "In the open, full Movement"
+    yield _going_note(battle, model)
     if not foes and (enemy := nearest(model, battle.enemies(model.side))):
         seen = sight(battle, model, enemy)
-        how = ("seen" if seen.seen else "not seen") + (f": {seen.why}" if seen.why else "")
+        how = "seen" if seen.seen else "not seen"
+        if seen.why:
+            how += f": {seen.why}"
         yield f"Nearest enemy {inches(model.gap(enemy))}, {how}"
+
+
+def _going_note(battle: Battle, model: Model) -> str:
+    piece = standing_in(battle.terrain.values(), model)
+    cost = going(battle, model, piece).cost if piece else 1
+    if not piece or cost <= 1:
+        return "In the open, full Movement"
+    if woods_at(battle, model).within:
+        where = "Inside"
+    elif piece.kind == "swamp":
+        where = "In"
+    else:
+        where = "At the edge of"
+    return f'{where} {piece.name}: each inch costs {cost:g}"'
 
 
 def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
@@ -75,7 +82,13 @@ def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
 
 def standing_of(battle: Battle, query: Standing) -> Iterator[str]:
     out = f"Out of action {losses(battle, query.side)}"
-    if wavering(battle, query.side):
+    if any(battle.gather(NoRoutTests())):
+        yield out
+    elif must_test_for_rout(battle, query.side):
         yield f"{out}, rout test each turn"
     else:
         yield f"{out}, rout test at {rout_point(battle, query.side)}"
+
+
+def debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:
+    yield "Out of action", f"{losses(battle, query.side)} of {len(battle.force(query.side))}"

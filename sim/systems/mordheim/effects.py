@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from sim.engine.battle import Battle
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.queries.effects import Aspect, Hits, Modifiable, Slain, modifiers
-from sim.systems.mordheim.harm import Hit, Outcome, befall, resolve, suffer
+from sim.systems.mordheim.harm import inflict, resolve, suffer
 from sim.systems.mordheim.hooks import StatChange, ToHit
+from sim.systems.mordheim.wounding import Hit, Outcome
 
 _STATS: dict[str, Aspect] = {"m": "move", "t": "toughness"}
 
@@ -31,4 +32,4 @@ async def _hits(battle: Battle, moment: Hits) -> None:
 
 
 async def _slain(battle: Battle, moment: Slain) -> None:
-    await befall(battle, battle.models[moment.model], Outcome.OUT, f"{moment.text}.", moment.rule)
+    await inflict(battle, battle.models[moment.model], Outcome.OUT, f"{moment.text}.", moment.rule)

@@ -5,11 +5,14 @@ import math
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll
 from sim.engine.parts import CASUALTY, RESERVE, Model, Result
+from sim.engine.queries.rulings import NoRoutTests
 from sim.engine.saved import saved
-from sim.engine.turns import end_game
-from sim.systems.mordheim.checks import stat
-from sim.systems.mordheim.hooks import Citation, Score
+from sim.engine.scoring import own_score
+from sim.engine.turns import end_game, end_if_gone_by_a_goal
+from sim.systems.mordheim.checks import leadership_roll, rout_leadership, stat
+from sim.systems.mordheim.hooks import Citation
 from sim.systems.mordheim.options import options
+from sim.systems.mordheim.specials import ReRoll
 from sim.systems.mordheim.warriors import Mark
 
 
@@ -22,11 +25,11 @@ def rout_point(battle: Battle, side: int) -> int:
     return max(1, math.ceil(len(battle.force(side)) * options(battle).rout_at - 1e-9))
 
 
-def wavering(battle: Battle, side: int) -> bool:
+def must_test_for_rout(battle: Battle, side: int) -> bool:
     return losses(battle, side) >= rout_point(battle, side)
 
 
-def chief_of(battle: Battle, side: int) -> Model | None:
+def rout_tester(battle: Battle, side: int) -> Model | None:
     """Whose Leadership a rout test uses: the leader's, or else the best of those awake."""
     awake = [model for model in battle.side(side) if not model.has(Mark.STUNNED)]
     leader = next((model for model in awake if model.leader), None)
@@ -34,8 +37,7 @@ def chief_of(battle: Battle, side: int) -> Model | None:
 
 
 def result(battle: Battle, winner: int | None, reason: str, text: str) -> Result:
-    first, second = (battle.gather(Score(side))[-1] for side in (0, 1))
-    return Result(winner, reason, text, (first, second))
+    return Result(winner, reason, text, own_score(battle))
 
 
 async def lose(battle: Battle, side: int, reason: str, how: str) -> None:
@@ -47,6 +49,7 @@ async def lose(battle: Battle, side: int, reason: str, how: str) -> None:
 async def check_wipeout(battle: Battle) -> None:
     for side in (0, 1):
         if not battle.side(side) and all(m.where != RESERVE for m in battle.force(side)):
+            await end_if_gone_by_a_goal(battle, side)
             await lose(battle, side, "wipeout", "have nobody left on the table")
 
 
@@ -55,25 +58,27 @@ class RoutTest(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        if not wavering(battle, self.side):
+        if not must_test_for_rout(battle, self.side) or any(battle.gather(NoRoutTests())):
             return
-        lost, size = losses(battle, self.side), len(battle.force(self.side))
+        lost = losses(battle, self.side)
+        size = len(battle.force(self.side))
         least = rout_point(battle, self.side)
         battle.explain(
             f"With {lost} of {size} out of action they must test each turn: it starts at {least}."
         )
-        if not (chief := chief_of(battle, self.side)):
+        if not (chief := rout_tester(battle, self.side)):
             await lose(battle, self.side, "rout", "have nobody awake to hold them, so they rout")
             return
-        value = stat(battle, chief, "ld")
-        roll = await Roll(
+        value = rout_leadership(battle, chief)
+        dice = Roll(
             f"rout test: {value} or less",
             2,
             side=self.side,
             reasons=[f"{chief.name}'s Leadership {value}"],
             rules=battle.gather(Citation("rout")),
         )
-        battle.explain(f"Rolled {roll}, needing {value} or less.")
+        if roll := await leadership_roll(battle, chief, dice, value, ReRoll.ROUT):
+            battle.explain(f"Rolled {roll}, needing {value} or less.")
         if roll > value:
             await lose(battle, self.side, "rout", "fail their rout test")
         else:

@@ -8,15 +8,16 @@ from sim.engine.battle import Battle
 from sim.engine.dice import Roll
 from sim.engine.parts import CASUALTY, Model
 from sim.engine.words import count
-from sim.systems.mordheim.warriors import Mark, Special, warrior
+from sim.systems.mordheim.warriors import Mark, warrior
 
+# Mordheim, "Experience": the totals that bring an advance
 HERO_ADVANCES = 2, 4, 6, 8, 11, 14, 17, 20, 24, 28, 32, 36, 41, 46, 51, 57, 63, 69, 76, 83, 90
 HENCHMAN_ADVANCES = 2, 5, 9, 14
 
 HENCHMAN_LIVES = 3
 """The least D6 on which a henchman who is out of action lives."""
 
-# Mordheim, "Heroes' Serious Injuries", on a D66. The other rows matter only to a campaign.
+# Mordheim, "Who lives": a hero's D66. The other rows matter only to a campaign.
 HERO_DIES = 11, 12, 13, 14, 15
 MULTIPLE_INJURIES = 16, 21
 CAPTURED = 61
@@ -72,7 +73,8 @@ async def _serious_injuries(hero: Model) -> list[int]:
     if injuries[0] in MULTIPLE_INJURIES:
         further = await Roll("further injuries", side=hero.side)
         while len(injuries) <= further:
-            if (injury := await _d66(hero)) not in (*HERO_DIES, *MULTIPLE_INJURIES, CAPTURED):
+            injury = await _d66(hero)
+            if injury not in (*HERO_DIES, *MULTIPLE_INJURIES, CAPTURED):
                 injuries.append(injury)
     return injuries
 
@@ -83,30 +85,42 @@ async def _d66(hero: Model) -> int:
 
 
 def awards(battle: Battle, side: int, rates: Awards) -> Iterator[Award]:
-    """One for each hero and each henchman group. To survive is to live."""
+    """One for each hero and each henchman group."""
 
     def group(model: Model) -> object:
-        return model.id if warrior(model).hero else warrior(model)
+        return model.id if warrior(model).hero else warrior(model).as_mustered
 
     won = battle.result is not None and battle.result.winner == side
     for _, alike in groupby(battle.force(side), key=group):
-        models = list(alike)
-        first, profile = models[0], warrior(models[0])
-        name = first.name if profile.hero else profile.group
-        if all(model.has(Mark.DIES) for model in models):
-            yield Award(name, 0, ("dead",))
-            continue
-        left = sum(model.where != CASUALTY or model.has(Mark.LIVES) for model in models)
-        fate = "survives" if len(models) == 1 else f"{left} of {len(models)} survive"
-        deeds = [(fate, rates.survives) if left else ("out of action", 0)]
-        if luck := first.count(Mark.AGAINST_THE_ODDS):
-            deeds.append(("against the odds", luck))
-        if first.leader and won:
-            deeds.append(("led the winners", rates.winning_leader))
-        if profile.hero and (kills := first.count(Mark.KILLS)):
-            deeds.append((f"felled {kills}", kills * rates.per_enemy))
-        learns = not profile.has(Special.NO_EXPERIENCE, Special.ANIMAL)
-        gained = sum(points for _, points in deeds) if learns else 0
-        steps = HERO_ADVANCES if profile.hero else HENCHMAN_ADVANCES
-        advances = sum(profile.experience < step <= profile.experience + gained for step in steps)
-        yield Award(name, gained, tuple(words for words, _ in deeds), advances)
+        yield _award(list(alike), rates, won)
+
+
+def _award(models: list[Model], rates: Awards, won: bool) -> Award:
+    profile = warrior(models[0])
+    name = models[0].name if profile.hero else profile.group
+    if all(model.has(Mark.DIES) for model in models):
+        return Award(name, 0, ("dead",))
+    deeds = _deeds(models, rates, won)
+    gained = 0 if profile.flags.no_experience else sum(deeds.values())
+    totals = HERO_ADVANCES if profile.hero else HENCHMAN_ADVANCES
+    reached = [total for total in totals if 0 < total - profile.experience <= gained]
+    return Award(name, gained, tuple(deeds), len(reached))
+
+
+def _deeds(models: list[Model], rates: Awards, won: bool) -> dict[str, int]:
+    """Each in words, with its experience. One who is out of action but lives has survived."""
+    first = models[0]
+    survivors = [model for model in models if model.where != CASUALTY or model.has(Mark.LIVES)]
+    if not survivors:
+        deeds = {"out of action": 0}
+    elif len(models) == 1:
+        deeds = {"survives": rates.survives}
+    else:
+        deeds = {f"{len(survivors)} of {len(models)} survive": rates.survives}
+    if times := first.count(Mark.AGAINST_THE_ODDS):
+        deeds["against the odds"] = times
+    if first.leader and won:
+        deeds["led the winners"] = rates.winning_leader
+    if warrior(first).hero and (kills := first.count(Mark.KILLS)):
+        deeds[f"felled {kills}"] = kills * rates.per_enemy
+    return deeds

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Model, Part
@@ -44,6 +45,7 @@ class Fights(Part):
         return Fights(tuple(fight for fight in self.pairs if model not in (fight.a, fight.b)))
 
     def fought(self, models: tuple[str, ...]) -> "Fights":
+        """After a round of the combat between these models."""
         return Fights(tuple(replace(f, fresh=False) if f.a in models else f for f in self.pairs))
 
     def brawls(self) -> list[tuple[str, ...]]:
@@ -51,8 +53,9 @@ class Fights(Part):
         groups: list[list[str]] = []
         for fight in self.pairs:
             linked = [group for group in groups if fight.a in group or fight.b in group]
-            merged = [*(model for group in linked for model in group), fight.a, fight.b]
-            groups = [*(g for g in groups if g not in linked), list(dict.fromkeys(merged))]
+            merged = dict.fromkeys(chain(*linked, (fight.a, fight.b)))
+            groups = [group for group in groups if group not in linked]
+            groups.append(list(merged))
         return [tuple(group) for group in groups]
 
 

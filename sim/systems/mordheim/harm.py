@@ -1,84 +1,57 @@
 """From a hit to its end: wounding, criticals, saves, injuries and going out of action."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from itertools import groupby
+from typing import NamedTuple
 
 from sim.engine.battle import Battle
 from sim.engine.dice import Handful, Roll
 from sim.engine.events import Blow
 from sim.engine.parts import CASUALTY, Model, Part
-from sim.engine.saved import saved
-from sim.engine.words import count, listed, signed
+from sim.engine.words import count, signed
+from sim.systems.mordheim.abilities import AT_REST, UNDER_A_SPELL, Situation
+from sim.systems.mordheim.charts import NO_ROLL
 from sim.systems.mordheim.checks import stat
 from sim.systems.mordheim.endings import check_wipeout
-from sim.systems.mordheim.equipment import HELMET
 from sim.systems.mordheim.fights import Fights
-from sim.systems.mordheim.hooks import Wounded
-from sim.systems.mordheim.warriors import Mark, Special, warrior
+from sim.systems.mordheim.hooks import Floored, OutOfAction, Wounded
+from sim.systems.mordheim.situations import in_a_fight, in_shooting
+from sim.systems.mordheim.specials import Trait
+from sim.systems.mordheim.spent import CHARM, ONE_RE_ROLL, has_left, spend
+from sim.systems.mordheim.warriors import Mark, warrior
+from sim.systems.mordheim.wounding import (
+    Defence,
+    Hit,
+    Luck,
+    Outcome,
+    Wounding,
+    defence_of,
+    injury,
+    injury_chart,
+)
 
-
-class Outcome(IntEnum):
-    """From mildest to worst."""
-
-    UNHURT = 0
-    SAVED = 1
-    WOUNDED = 2
-    KNOCKED_DOWN = 3
-    STUNNED = 4
-    OUT = 5
-
-    @property
-    def label(self) -> str:
-        return ("No wound", "Saved", "Wounded", "Knocked down", "Stunned", "Out of action")[self]
-
-
-@saved("mordheim.hit")
-class Hit:
-    strength: int
-    pierce: int = 0
-    stuns: bool = False
-    saveable: bool = True
-
-
-@dataclass(frozen=True)
-class Critical:
-    wounds: int
-    ignores_armour: bool = False
-    injury_bonus: int = 0
-
-    def __str__(self) -> str:
-        effects = [count(self.wounds, "wound")]
-        if self.ignores_armour:
-            effects.append("no armour save")
-        if self.injury_bonus:
-            effects.append(f"+{self.injury_bonus} to injure")
-        return listed(effects)
-
-
-ORDINARY = Critical(wounds=1)
-
-# Mordheim, "Critical hits"
-CRITICAL_HITS = {
-    (1, 2): Critical(wounds=2),
-    (3, 4): Critical(wounds=2, ignores_armour=True),
-    (5, 6): Critical(wounds=2, ignores_armour=True, injury_bonus=2),
+_ORDINARY_LUCK = Luck()
+_WORDS = {
+    Outcome.UNHURT: " but does not wound",
+    Outcome.SAVED: ", but the wound is saved",
+    Outcome.WOUNDED: " and wounds it",
+    Outcome.KNOCKED_DOWN: " and knocks it down",
+    Outcome.STUNNED: " and stuns it",
+    Outcome.OUT: " and puts it out of action",
 }
-HELMET_SAVES_ON = 4
 
 
-def critical_hit(die: int) -> Critical:
-    return next(critical for dice, critical in CRITICAL_HITS.items() if die in dice)
+class Unsaved(NamedTuple):
+    """One wound that has got through."""
+
+    hit: Hit
+    critical_bonus: int = 0
+    """To its injury roll."""
 
 
-def injury(roll: int, hit: Hit) -> Outcome:
-    """Mordheim, "Injuries". Clubs and their kind also stun on a 2."""
-    if roll >= 5:
-        return Outcome.OUT
-    if roll >= 3 or (roll == 2 and hit.stuns):
-        return Outcome.STUNNED
-    return Outcome.KNOCKED_DOWN
+PLAIN_WOUND = Unsaved(Hit(0))
+"""One that no weapon caused."""
 
 
 @dataclass(frozen=True)
@@ -88,57 +61,58 @@ class Harm:
     victim: Model
     outcome: Outcome
     critical: bool = False
+    avoided: bool = False
 
     @property
     def words(self) -> str:
         """Follows `X hits Y`."""
-        words = (
-            " but does not wound",
-            ", but the wound is saved",
-            " and wounds it",
-            " where it lies" if self.victim.has(Mark.STUNNED) else " and knocks it down",
-            " and stuns it",
-            " and puts it out of action",
-        )[self.outcome]
+        if self.avoided:
+            return ", who escapes the hit"
+        words = _WORDS[self.outcome]
+        if self.outcome == Outcome.KNOCKED_DOWN and self.victim.has(Mark.STUNNED):
+            words = " where it lies"
         return f" critically{words}" if self.critical else words
 
 
-def to_wound(strength: int, toughness: int) -> int:
-    """The roll needed; 7 where no roll will do."""
-    lead = strength - toughness
-    return 7 if lead <= -4 else min(6, max(2, 4 - lead))
-
-
-def to_save(armour: int, hit: Hit) -> int:
-    if not hit.saveable:
-        return 7
-    return max(2, armour + min(6, max(0, hit.strength - 3)) + hit.pierce)
-
-
-def _save_reasons(armour: int, hit: Hit) -> list[str]:
-    """How the roll that `to_save` gives is made up."""
-    reasons = [f"armour {armour}+" if armour < 7 else "no armour"]
-    if hit.strength > 3:
-        reasons.append(f"−{hit.strength - 3} for Strength {hit.strength}")
-    if hit.pierce:
-        reasons.append(f"{signed(-hit.pierce)} for the weapon")
-    return reasons
-
-
-def _injury_chart(hit: Hit) -> str:
-    if hit.stuns:
-        return "this weapon knocks down on 1, stuns on 2–4, and puts out on 5–6"
-    return "knocked down on 1–2, stunned on 3–4, out on 5–6"
+def can_be_stunned(model: Model) -> bool:
+    return not warrior(model).has(Trait.NO_PAIN)
 
 
 def injured(model: Model, outcome: Outcome) -> Model:
+    """The model as an outcome leaves it. One that is out of action keeps only its kills."""
     if outcome == Outcome.OUT:
-        return model.without(*(m for m in model.marks if m != Mark.KILLS)).but(where=CASUALTY)
-    if outcome == Outcome.STUNNED and not warrior(model).has(Special.DEAD):
+        ended = [mark for mark in model.marks if mark != Mark.KILLS]
+        return model.without(*ended).but(where=CASUALTY)
+    if outcome == Outcome.STUNNED and can_be_stunned(model):
         return model.without(Mark.KNOCKED_DOWN, Mark.HIDDEN).marked(Mark.STUNNED)
     if outcome >= Outcome.KNOCKED_DOWN and not model.has(Mark.STUNNED):
         return model.marked(Mark.KNOCKED_DOWN)
     return model
+
+
+def luck_of(battle: Battle, victim: Model, attacker: Model | None) -> Luck:
+    """Only an attacker's hits can be critical."""
+    charm = has_left(battle, victim, CHARM)
+    victims_re_roll = has_left(battle, victim, ONE_RE_ROLL)
+    attackers_re_roll = attacker is not None and has_left(battle, attacker, ONE_RE_ROLL)
+    if attacker and not (charm or attackers_re_roll or victims_re_roll):
+        return _ORDINARY_LUCK
+    return Luck(attacker is not None, charm, attackers_re_roll, victims_re_roll)
+
+
+def _use_up(battle: Battle, before: Luck, after: Luck, victim: Model, by: Model | None) -> None:
+    if before.charm != after.charm:
+        spend(battle, victim, CHARM)
+    if before.victims_re_roll != after.victims_re_roll:
+        spend(battle, victim, ONE_RE_ROLL)
+    if by and before.attackers_re_roll != after.attackers_re_roll:
+        spend(battle, by, ONE_RE_ROLL)
+
+
+def _situation(battle: Battle, victim: Model, attacker: Model | None, melee: bool) -> Situation:
+    if melee:
+        return in_a_fight(battle, victim)
+    return in_shooting(battle, victim) if attacker else AT_REST
 
 
 async def resolve(
@@ -149,43 +123,53 @@ async def resolve(
     melee: bool = False,
     may_crit: bool = True,
     may_finish: bool = True,
+    caster: Model | None = None,
 ) -> Harm:
-    """Roll out hits that land together. Only an attacker's can be critical, and only one."""
-    side = attacker.side if attacker else None
-    toughness, armour = stat(battle, victim, "t"), warrior(victim).armour(melee)
-    may_crit, critical, saved_any = may_crit and attacker is not None, False, False
-    wounds: list[tuple[Hit, int]] = []
-    for hit, alike in groupby(hits):
-        need, save = to_wound(hit.strength, toughness), to_save(armour, hit)
-        if need > 6:
-            battle.explain(f"Strength {hit.strength} cannot wound Toughness {toughness}.")
-            continue
-        basis = [f"Strength {hit.strength} against Toughness {toughness}"]
-        for die in await Handful("to wound", len(list(alike)), side=side, need=need, reasons=basis):
-            if die < need:
-                continue
-            blow = ORDINARY
-            if die == 6 and need < 6 and may_crit and not critical:
-                blow = critical_hit(await Roll("critical", side=side))
-                battle.explain(f"A 6 to wound is a critical hit: {blow}.")
-                critical = True
-            reasons = _save_reasons(armour, hit)
-            if armour <= 6 < save and hit.saveable:
-                battle.explain(f"No save is left: {', '.join(reasons)}.")
-            may_save = save <= 6 and not blow.ignores_armour
-            if (
-                may_save
-                and await Roll("save", side=victim.side, need=save, reasons=reasons) >= save
-            ):
-                saved_any = True
-            else:
-                wounds += [(hit, blow.injury_bonus)] * blow.wounds
+    """Roll out hits that land together. With no attacker they are neither blows nor shots."""
+    source = attacker or caster
+    side = source.side if source else None
+    when = UNDER_A_SPELL if caster else _situation(battle, victim, attacker, melee)
+    defence = defence_of(warrior(victim), when, warrior(attacker) if attacker else None)
+    luck = luck_of(battle, victim, attacker)
+    if not may_crit:
+        luck = luck._replace(critical=False)
+    toughness = stat(battle, victim, "t", when)
+    wounding = Wounding(defence, toughness, luck, side, victim.side, battle.explain)
+    landed = [hit for hit in hits if not await wounding.avoids()]
+    wounds, saved_any = await _roll_to_wound(wounding, landed)
+    _use_up(battle, luck, wounding.luck, victim, attacker)
+    critical = luck.critical and not wounding.luck.critical
     if not wounds:
-        return Harm(victim, Outcome.SAVED if saved_any else Outcome.UNHURT, critical)
+        outcome = Outcome.SAVED if saved_any else Outcome.UNHURT
+        return Harm(victim, outcome, critical, avoided=bool(hits) and not landed)
     if melee and may_finish and victim.has(Mark.KNOCKED_DOWN):
         battle.explain("Any wound in close combat puts a knocked-down model out of action.")
         return Harm(injured(victim, Outcome.OUT), Outcome.OUT, critical)
-    return await lose_wounds(battle, victim, wounds, side, critical)
+    return await lose_wounds(battle, victim, wounds, side, critical, defence)
+
+
+async def _roll_to_wound(wounding: Wounding, hits: Sequence[Hit]) -> tuple[list[Unsaved], bool]:
+    """The unsaved wounds, and whether any was saved. Hits that are alike are rolled together."""
+    wounds: list[Unsaved] = []
+    saved_any = False
+    for hit, number in Counter(hits).items():
+        need = wounding.need(hit)
+        if need == NO_ROLL and not hit.sure:
+            toughness = wounding.toughness
+            wounding.explain(f"Strength {hit.strength} cannot wound Toughness {toughness}.")
+            continue
+        dice = await Handful(
+            "to wound",
+            number,
+            side=wounding.side,
+            need=None if hit.sure else need,
+            reasons=wounding.reasons(hit),
+        )
+        for die in dice:
+            wound = await wounding.wound(hit, die)
+            saved_any |= wound.saved
+            wounds += [Unsaved(hit, wound.injury_bonus)] * wound.unsaved
+    return wounds, saved_any
 
 
 async def lose_wounds(
@@ -194,33 +178,54 @@ async def lose_wounds(
     wounds: Sequence[tuple[Hit, int]],
     side: int | None,
     critical: bool = False,
+    defence: Defence | None = None,
 ) -> Harm:
-    """Take unsaved wounds, each with its bonus to the injury roll."""
+    """Take `Unsaved` wounds. The one that takes its last Wound, and each after, rolls an injury."""
+    defence = defence or defence_of(warrior(victim), AT_REST)
+    spare = max(0, victim.wounds - 1)
+    worst = await roll_injuries(battle, victim, wounds[spare:], side, defence)
+    left = max(0, victim.wounds - len(wounds))
+    if left:
+        battle.explain(f"With {count(left, 'Wound')} left, there is no injury roll yet.")
+    return Harm(injured(victim.but(wounds=left), worst), worst, critical)
+
+
+async def roll_injuries(
+    battle: Battle,
+    victim: Model,
+    wounds: Sequence[tuple[Hit, int]],
+    side: int | None,
+    defence: Defence,
+    at_worst: Outcome = Outcome.OUT,
+) -> Outcome:
+    """One roll for each wound, of which the worst counts."""
     worst = Outcome.WOUNDED
-    for hit, bonus in wounds[max(0, victim.wounds - 1) :]:
-        reasons = [_injury_chart(hit), *[f"+{bonus} critical"] * bool(bonus)]
-        roll = await Roll("injury", side=side, reasons=reasons) + bonus
-        worst = max(worst, injury(roll, hit))
-    if len(wounds) < victim.wounds:
-        left = count(victim.wounds - len(wounds), "Wound")
-        battle.explain(f"With {left} left, there is no injury roll yet.")
-    elif len(wounds) > max(1, victim.wounds):
+    for hit, bonus in wounds:
+        reasons = [_chart_in_words(hit, defence)]
+        if bonus:
+            reasons.append(f"+{bonus} critical")
+        if hit.injury:
+            reasons.append(f"{signed(hit.injury)} for the attacker's rules")
+        roll = await Roll("injury", side=side, reasons=reasons) + bonus + hit.injury
+        worst = min(at_worst, max(worst, injury(roll, hit, defence)))
+    if len(wounds) > 1:
         battle.explain("The worst of the injury rolls counts.")
-    if worst == Outcome.STUNNED and await _stays_awake(battle, victim):
-        worst = Outcome.KNOCKED_DOWN
-    victim = victim.but(wounds=max(0, victim.wounds - len(wounds)))
-    return Harm(injured(victim, worst), worst, critical)
+    if wounds and worst == Outcome.WOUNDED:
+        battle.explain(f"{victim.name} jumps straight up again.")
+    wounding = Wounding(defence, 0, _ORDINARY_LUCK, side, victim.side, battle.explain)
+    if worst == Outcome.STUNNED and await wounding.stays_awake():
+        return Outcome.KNOCKED_DOWN
+    return worst
 
 
-async def _stays_awake(battle: Battle, victim: Model) -> bool:
-    if warrior(victim).has(Special.DEAD):
-        battle.explain("The dead are knocked down where others are stunned.")
-        return True
-    if HELMET not in warrior(victim).kit:
-        return False
-    reasons = ["it turns stunned into knocked down"]
-    roll = await Roll("helmet", side=victim.side, need=HELMET_SAVES_ON, reasons=reasons)
-    return roll >= HELMET_SAVES_ON
+def _chart_in_words(hit: Hit, defence: Defence) -> str:
+    stuns, out = injury_chart(hit, defence)
+    last = "6" if out == 6 else f"{out}–6"
+    if stuns == 2:
+        return f"this weapon knocks down on 1, stuns on 2–{out - 1}, and puts out on {last}"
+    if stuns == 1:
+        return f"these blows stun on 1–{out - 1}, and put out on {last}"
+    return f"knocked down on 1–{stuns - 1}, stunned on {stuns}–{out - 1}, out on {last}"
 
 
 async def suffer(
@@ -239,19 +244,21 @@ async def suffer(
     parts: list[Part] = [victim]
     if harm.outcome == Outcome.OUT:
         parts.append(battle.state(Fights).left_by(victim.id))
-        if attacker and victim.side is not None:
+        if attacker and victim.side not in (None, attacker.side):
             attacker = attacker.marked(Mark.KILLS, attacker.count(Mark.KILLS) + 1)
     if attacker:
         parts.append(attacker)
     hurt = harm.outcome >= Outcome.WOUNDED
     ranged = attacker is not None and not melee
-    blow = Blow(
-        attacker.id if attacker else None, victim.id, label or harm.outcome.label, ranged, hurt
-    )
+    source = attacker.id if attacker else None
+    blow = Blow(source, victim.id, label or harm.outcome.label, ranged, hurt)
     battle.record(kind, text, *parts, side=(attacker or victim).side, rules=rules, cues=[blow])
     if attacker and hurt:
         await battle.fire(Wounded(attacker.id, victim.id, melee))
+    if harm.outcome in (Outcome.KNOCKED_DOWN, Outcome.STUNNED):
+        await battle.fire(Floored(victim.id))
     if harm.outcome == Outcome.OUT:
+        await battle.fire(OutOfAction(victim.id))
         await check_wipeout(battle)
 
 
@@ -261,7 +268,7 @@ async def hazard(battle: Battle, victim: Model, hit: Hit, cause: str, rule: str 
     await suffer(battle, "hazard", f"{cause} hits {victim.name}{harm.words}.", harm, rules=[rule])
 
 
-async def befall(
+async def inflict(
     battle: Battle, victim: Model, outcome: Outcome, text: str, rule: str = ""
 ) -> None:
     """An injury that takes no roll."""

@@ -4,11 +4,17 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from sim.engine.battle import Step
 from sim.engine.hooks import Modifier, Moment, Query
 from sim.engine.parts import Model
 from sim.geometry.outline import Outline
 from sim.systems.mordheim.equipment import Missile
-from sim.systems.mordheim.warriors import Characteristic
+from sim.systems.mordheim.specials import Characteristic
+
+
+@dataclass(frozen=True)
+class Deployed(Moment):
+    """Both sides have deployed, and the first turn is still to be rolled for."""
 
 
 @dataclass(frozen=True)
@@ -19,8 +25,44 @@ class RecoveryBegan(Moment):
 
 
 @dataclass(frozen=True)
+class MovementBegan(Moment):
+    """The knocked down are on their feet, and no charge has been declared."""
+
+    side: int
+
+
+@dataclass
+class Compulsory(Query[Step]):
+    """The moves that a side must make, after its charges and before the rest."""
+
+    side: int
+
+
+@dataclass(frozen=True)
 class ShootingBegan(Moment):
     side: int
+
+
+@dataclass(frozen=True)
+class BrawlBegan(Moment):
+    """A round of one combat is about to be fought."""
+
+    models: tuple[str, ...]
+
+
+@dataclass
+class EarlyBlows(Query[Step]):
+    """Attacks that a model makes as early as a charger's, apart from its usual ones."""
+
+    model: Model
+
+
+@dataclass
+class IgnoresPsychology(Query[str]):
+    """Why a model takes no test of psychology now. With `charge`, as one brings it into a fight."""
+
+    model: Model
+    charge: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +72,20 @@ class Wounded(Moment):
     attacker: str
     victim: str
     melee: bool
+
+
+@dataclass(frozen=True)
+class Floored(Moment):
+    """A model has been knocked down or stunned."""
+
+    model: str
+
+
+@dataclass(frozen=True)
+class OutOfAction(Moment):
+    """A model has been put out of action."""
+
+    model: str
 
 
 @dataclass
@@ -94,13 +150,6 @@ class Hindrance:
 @dataclass
 class Hindrances(Query[Hindrance]):
     model: Model
-
-
-@dataclass
-class Score(Query[int]):
-    """A side's score in the result. The last answer stands."""
-
-    side: int
 
 
 @dataclass

@@ -1,102 +1,107 @@
 """Close combat: who strikes when, at whom, and with what."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from itertools import combinations_with_replacement, groupby
 from math import ceil, comb
+from typing import NamedTuple
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
-from sim.engine.dice import Handful, Roll
-from sim.engine.hooks import Tally
+from sim.engine.dice import Roll
 from sim.engine.offers import Option
 from sim.engine.parts import Model
 from sim.engine.saved import saved
 from sim.engine.words import listed
+from sim.systems.mordheim.blows import Bout, attacks_denied, bout_of, parry_now, weapons_of
+from sim.systems.mordheim.charts import AUTOMATIC
 from sim.systems.mordheim.checks import stat
-from sim.systems.mordheim.equipment import BUCKLER, PISTOL_IN_HAND, Weapon
+from sim.systems.mordheim.equipment import Item
 from sim.systems.mordheim.fights import Fights, first_round, opponents
-from sim.systems.mordheim.harm import Harm, Hit, Outcome, injured, resolve, suffer
-from sim.systems.mordheim.hooks import ToHit
-from sim.systems.mordheim.warriors import DOWN, Mark, Special, Warrior, standing, warrior
+from sim.systems.mordheim.harm import Harm, injured, resolve, suffer
+from sim.systems.mordheim.hitting import roll_to_hit
+from sim.systems.mordheim.hooks import BrawlBegan, EarlyBlows
+from sim.systems.mordheim.situations import in_a_fight
+from sim.systems.mordheim.warriors import DOWN, Mark, can_strike, standing, warrior
+from sim.systems.mordheim.wounding import Hit, Outcome
 
 MOST_SPLITS = 12
 """Past this many ways to share attacks out, only the even split is offered beside the whole."""
 
 
-def skill_roll(attacker: int, defender: int) -> int:
-    """The roll to hit; 1 is automatic."""
-    if defender == 0:
-        return 1
-    return 3 if attacker > defender else 5 if defender > 2 * attacker else 4
+class Order(IntEnum):
+    """When a model strikes. Initiative settles it among equals."""
+
+    FIRST = 0
+    USUAL = 1
+    LAST = 2
+    JUST_STOOD = 3
 
 
-def to_hit(battle: Battle, attacker: Model, target: Model) -> tuple[int, Tally]:
-    tally = battle.tally(ToHit(attacker, target))
-    need = skill_roll(stat(battle, attacker, "ws"), stat(battle, target, "ws"))
-    if need == 1 or target.has(*DOWN):
-        return 1, Tally()
-    return 6 if attacker.has(Mark.AFRAID) else min(6, max(2, need - tally.total)), tally
+class Turn(NamedTuple):
+    """A place in the order of blows."""
+
+    speed: tuple[Order, int]
+    """Its order and its Initiative, negated, so that the lowest strikes first."""
+    model: Model
+    step: Step
 
 
-def attacks(profile: Warrior, charging: bool, opening: bool) -> list[Weapon]:
-    """One weapon for each attack. In a fight's `opening` round a pistol is the second weapon."""
-    main, second = profile.hands
-    if opening and "pistol" in profile.kit and profile.spare_hand(main):
-        second = PISTOL_IN_HAND
-    number = profile.stats.a + (charging and profile.has(Special.FEROCIOUS))
-    return [main] * number + ([second] if second else [])
+def charger_of(battle: Battle, model: Model) -> Model | None:
+    return next((foe for foe in opponents(battle, model) if foe.has(Mark.CHARGED)), None)
 
 
-def hit_of(profile: Warrior, strength: int, weapon: Weapon, opening: bool) -> Hit:
-    strength += weapon.strength + weapon.first_round_strength * opening
-    pierce = weapon.pierce + profile.has(Special.PERFECT_KILLER)
-    return Hit(weapon.own_strength or strength, pierce, weapon.stuns)
-
-
-def hit_with(battle: Battle, attacker: Model, weapon: Weapon) -> Hit:
-    opening = first_round(battle, attacker)
-    return hit_of(warrior(attacker), stat(battle, attacker, "s"), weapon, opening)
-
-
-def _speed(battle: Battle, model: Model) -> tuple[int, int]:
-    """Lower strikes sooner."""
-    main = warrior(model).hands[0]
+def _order(battle: Battle, model: Model) -> tuple[Order, str]:
+    """Mordheim, "Close combat": when a model strikes, and why."""
+    profile = warrior(model)
+    main = profile.hands.main
     if model.has(Mark.STOOD):
-        rank = 3
-    elif main.strikes_last:
-        rank = 2
-    else:
-        rank = (
-            0
-            if model.has(Mark.CHARGED) or (main.strikes_first and first_round(battle, model))
-            else 1
-        )
-    return rank, -stat(battle, model, "i")
+        return Order.JUST_STOOD, "Strikes last, having just stood up."
+    if main.strikes_last and not profile.flags.never_strikes_last:
+        return Order.LAST, "Strikes last, with its heavy weapon."
+    if model.has(Mark.CHARGED):
+        return Order.FIRST, "Strikes first for charging."
+    if main.strikes_first and first_round(battle, model):
+        return Order.FIRST, f"Strikes first with its {main.name}."
+    if profile.flags.first_when_charged and charger_of(battle, model):
+        return Order.FIRST, "Strikes as early as a charger, for its reflexes."
+    return Order.USUAL, f"Strikes at Initiative {_initiative(battle, model)}."
 
 
-def _order_words(battle: Battle, model: Model) -> str:
-    rank, initiative = _speed(battle, model)
-    if rank == 0:
-        cause = "for charging" if model.has(Mark.CHARGED) else "with its spear"
-        return f"Strikes first {cause}."
-    if rank == 1:
-        return f"Strikes at Initiative {-initiative}."
-    return f"Strikes last, {'having just stood up' if rank == 3 else 'with its heavy weapon'}."
+def _initiative(battle: Battle, model: Model) -> int:
+    return stat(battle, model, "i") + warrior(model).hands.main.initiative
 
 
-async def _break_tie(battle: Battle, models: Sequence[Model]) -> list[Model]:
+def _turns(battle: Battle, model: Model) -> Iterator[Turn]:
+    order, _ = _order(battle, model)
+    initiative = _initiative(battle, model)
+    if order != Order.JUST_STOOD:
+        for blow in battle.gather(EarlyBlows(model)):
+            yield Turn((Order.FIRST, -initiative), model, blow)
+    yield Turn((order, -initiative), model, Strike(model.id))
+
+
+def _attacks_denied(battle: Battle, model: Model) -> int:
+    denied = 0
+    for foe in opponents(battle, model):
+        if "enemy_attacks" in warrior(foe).abilities.keys and standing(foe):
+            denied += attacks_denied(warrior(foe), in_a_fight(battle, foe), warrior(model))
+    return denied
+
+
+async def _break_tie(battle: Battle, turns: Sequence[Turn]) -> list[Turn]:
     """Sides that are equally quick roll off; friends go in file order."""
-    sides = list(dict.fromkeys(model.side for model in models))
+    sides = list(dict.fromkeys(turn.model.side for turn in turns))
     rolls = [0] * len(sides)
     while len(set(rolls)) < len(sides):
         rolls = [await Roll("who strikes first", side=side) for side in sides]
-    order = sorted(models, key=lambda model: -rolls[sides.index(model.side)])
+    order = sorted(turns, key=lambda turn: -rolls[sides.index(turn.model.side)])
     if len(sides) > 1:
-        first = order[0]
-        battle.explain(f"They are equally quick, at Initiative {stat(battle, first, 'i')}.")
-        rivals = listed([model.name for model in order if model.side != first.side])
-        text = f"{first.name} wins the roll-off to strike before {rivals}."
+        first = order[0].model
+        battle.explain(f"They are equally quick, at Initiative {_initiative(battle, first)}.")
+        rivals = dict.fromkeys(turn.model.name for turn in order if turn.model.side != first.side)
+        text = f"{first.name} wins the roll-off to strike before {listed(list(rivals))}."
         battle.record("strike-order", text, side=first.side)
     return order
 
@@ -108,15 +113,17 @@ class Brawl(Step):
     models: tuple[str, ...]
 
     async def run(self, battle: Battle) -> None:
-        able = [m for m in battle.models.values() if m.id in self.models and standing(m)]
-        able.sort(key=lambda model: _speed(battle, model))
-        for _, tied in groupby(able, key=lambda model: _speed(battle, model)):
-            battle.then(*[Strike(model.id) for model in await _break_tie(battle, list(tied))])
-        battle.then(CatchBreath(self.models))
+        able = [m for m in battle.models.values() if m.id in self.models and can_strike(m)]
+        await battle.fire(BrawlBegan(self.models))
+        turns = [turn for model in able for turn in _turns(battle, model)]
+        turns.sort(key=lambda turn: turn.speed)
+        for _, tied in groupby(turns, key=lambda turn: turn.speed):
+            battle.then(*[turn.step for turn in await _break_tie(battle, list(tied))])
+        battle.then(EndOfRound(self.models))
 
 
 @saved("mordheim.catch-breath")
-class CatchBreath(Step):
+class EndOfRound(Step):
     models: tuple[str, ...]
 
     async def run(self, battle: Battle) -> None:
@@ -132,17 +139,25 @@ class Strike(Step):
     async def run(self, battle: Battle) -> None:
         model = battle.models[self.model]
         foes = opponents(battle, model)
+        # It may attack the fallen only if it faces nobody who is standing.
         foes = [foe for foe in foes if not foe.has(*DOWN)] or foes
-        weapons = attacks(warrior(model), model.has(Mark.CHARGED), first_round(battle, model))
-        if not standing(model) or not foes or not weapons:
+        denied = _attacks_denied(battle, model)
+        weapons = weapons_of(warrior(model), in_a_fight(battle, model), denied)
+        if not can_strike(model) or not foes or not weapons:
             return
         targets = await _share_out(model, foes, len(weapons))
         may_crit = True
-        for foe in dict.fromkeys(targets):
-            used = [weapon for weapon, at in zip(weapons, targets, strict=True) if at == foe]
+        for id in dict.fromkeys(targets):
             model = battle.models[self.model]
-            if standing(model) and not battle.result:
-                may_crit &= not await _attack(battle, model, battle.models[foe], used, may_crit)
+            foe = battle.models[id]
+            if not standing(model) or battle.result:
+                return
+            if not foe.has(Mark.STUNNED):
+                _, why_now = _order(battle, model)
+                battle.explain(why_now)
+            used = [weapon for weapon, at in zip(weapons, targets, strict=True) if at == id]
+            if await attack(battle, model, foe, used, may_crit):
+                may_crit = False
 
 
 async def _share_out(model: Model, foes: Sequence[Model], number: int) -> tuple[str, ...]:
@@ -165,14 +180,25 @@ async def _share_out(model: Model, foes: Sequence[Model], number: int) -> tuple[
 
 def _splits(foes: Sequence[str], number: int) -> list[tuple[str, ...]]:
     """The ways to share attacks out. They are counted first, since there can be millions."""
-    if comb(len(foes) + number - 1, number) - len(foes) <= MOST_SPLITS:
-        return [s for s in combinations_with_replacement(foes, number) if len(set(s)) > 1]
+    ways = comb(len(foes) + number - 1, number)
+    if ways - len(foes) <= MOST_SPLITS:
+        splits = combinations_with_replacement(foes, number)
+        return [split for split in splits if len(set(split)) > 1]
     each = ceil(number / len(foes))
-    return [tuple(foe for foe in foes for _ in range(each))[:number]]
+    even = tuple(foe for foe in foes for _ in range(each))
+    return [even[:number]]
 
 
-async def _attack(
-    battle: Battle, attacker: Model, target: Model, weapons: Sequence[Weapon], may_crit: bool
+class Scored(NamedTuple):
+    """A hit, with the die that scored it, which a parry must beat."""
+
+    die: int
+    hit: Hit
+    unparried: bool
+
+
+async def attack(
+    battle: Battle, attacker: Model, target: Model, weapons: Sequence[Item], may_crit: bool = True
 ) -> bool:
     """Roll and record attacks on one target. Says whether one was critical."""
     who = attacker.name
@@ -181,86 +207,62 @@ async def _attack(
         text = f"{who} finishes off the stunned {target.name}."
         await suffer(battle, "strike", text, harm, attacker, melee=True)
         return False
-    need, tally = to_hit(battle, attacker, target)
-    battle.explain(_order_words(battle, attacker))
-    if need == 1:
+    bout = bout_of(battle, attacker, target)
+    if bout.skill_roll == AUTOMATIC:
         helpless = "is knocked down" if target.has(*DOWN) else "has no Weapon Skill"
         battle.explain(f"{target.name} {helpless}, so every attack hits.")
-    hits = await _roll_to_hit(battle, attacker, target, weapons, need, tally)
+    hits = await _roll_to_hit(battle, bout, attacker, target, weapons)
     landed = bool(hits)
-    if hits and need > 1 and (tries := _parries(battle, target, max(hits, key=_die)[1])):
-        best = max(hits, key=_die)
-        target = target.marked(Mark.PARRIED)
-        if best[0] == 6:
-            battle.explain("A 6 to hit cannot be parried.")
-        reasons = [f"it must beat the best hit, {best[0]}"]
-        for _ in range(tries if best[0] < 6 else 0):
-            if await Roll("parry", side=target.side, need=best[0] + 1, reasons=reasons) > best[0]:
-                hits.remove(best)
-                break
+    target = await _parry(battle, bout, target, hits)
     if hits:
-        harm = await resolve(battle, target, [hit for _, hit in hits], attacker, True, may_crit)
-        text, label = f"{who} hits {target.name}{harm.words}.", ""
+        harm = await resolve(battle, target, [each.hit for each in hits], attacker, True, may_crit)
+        text = f"{who} hits {target.name}{harm.words}."
+        label = ""
     elif landed:
-        harm, text, label = Harm(target, Outcome.UNHURT), f"{target.name} parries {who}.", "Parried"
-    else:
-        text, label = f"{who} misses {target.name} (needed {need}+).", "Miss"
         harm = Harm(target, Outcome.UNHURT)
+        text = f"{target.name} parries {who}."
+        label = "Parried"
+    else:
+        need, _ = bout.to_hit(weapons[0])
+        harm = Harm(target, Outcome.UNHURT)
+        text = f"{who} misses {target.name} (needed {need}+)."
+        label = "Miss"
     await suffer(battle, "strike", text, harm, attacker, melee=True, label=label)
     return harm.critical
 
 
-def _die(hit: tuple[int, Hit]) -> int:
-    return hit[0]
-
-
 async def _roll_to_hit(
-    battle: Battle,
-    attacker: Model,
-    target: Model,
-    weapons: Sequence[Weapon],
-    need: int,
-    tally: Tally,
-) -> list[tuple[int, Hit]]:
-    """Each hit, with the die that scored it."""
+    battle: Battle, bout: Bout, attacker: Model, target: Model, weapons: Sequence[Item]
+) -> list[Scored]:
+    ours = stat(battle, attacker, "ws", bout.ours)
+    theirs = stat(battle, target, "ws", bout.theirs)
     hits = []
-    reasons = [f"WS {stat(battle, attacker, 'ws')} against WS {stat(battle, target, 'ws')}"]
-    reasons += tally.reasons
-    if attacker.has(Mark.AFRAID):
-        reasons.append("afraid: 6s only")
     for weapon, alike in groupby(weapons):
-        number, side = len(list(alike)), attacker.side
-        dice: tuple[int, ...] = (1,) * number
-        if need > 1:
-            dice = await Handful(
-                "to hit",
-                number,
-                side=side,
-                need=need,
-                reasons=[weapon.name, *reasons],
-                rules=tally.rules,
-            )
-        if re_rolls(warrior(attacker), weapon, attacker.has(Mark.CHARGED)):
-            misses, skill = sum(die < need for die in dice), ["Expert Swordsman, on the charge"]
-            dice += await Handful("re-roll", misses, side=side, need=need, reasons=skill)
-        hits += [(die, hit_with(battle, attacker, weapon)) for die in dice if die >= need]
+        blow = bout.attack(weapon)
+        _, tally = bout.to_hit(weapon)
+        reasons = [weapon.name, f"WS {ours} against WS {theirs}", *tally.reasons]
+        if bout.afraid:
+            reasons.append("afraid: 6s only")
+        dice = await roll_to_hit(blow, len(list(alike)), attacker.side, reasons, tally.rules)
+        hits += [Scored(die, blow.scoring(die), blow.unparried) for die in dice if die >= blow.need]
     return hits
 
 
-def re_rolls(profile: Warrior, weapon: Weapon, charging: bool) -> bool:
-    return charging and weapon.name == "sword" and profile.has(Special.EXPERT_SWORDSMAN)
-
-
-def _parries(battle: Battle, defender: Model, hit: Hit) -> int:
-    if defender.has(Mark.PARRIED, *DOWN):
-        return 0
-    return parries(warrior(defender), stat(battle, defender, "s"), hit)
-
-
-def parries(profile: Warrior, strength: int, hit: Hit) -> int:
-    """How many tries a model has at turning a hit aside: two with both sword and buckler."""
-    if hit.strength >= 2 * strength:
-        return 0
-    main, second = profile.hands
-    sword = main.parries or bool(second and second.parries)
-    return sword + (BUCKLER in profile.kit and not main.two_handed)
+async def _parry(battle: Battle, bout: Bout, target: Model, hits: list[Scored]) -> Model:
+    """Take the best of the hits away if it is parried. Gives the target as that leaves it."""
+    parriable = [hit for hit in hits if not hit.unparried]
+    if not parriable:
+        return target
+    best = max(parriable, key=lambda hit: hit.die)
+    tries = parry_now(battle, bout, target).tries_at(best.hit)
+    if not tries:
+        return target
+    if best.die == 6:
+        battle.explain("A 6 to hit cannot be parried.")
+        return target.marked(Mark.PARRIED)
+    reasons = [f"it must beat the best hit, {best.die}"]
+    for _ in range(tries):
+        if await Roll("parry", side=target.side, need=best.die + 1, reasons=reasons) > best.die:
+            hits.remove(best)
+            break
+    return target.marked(Mark.PARRIED)

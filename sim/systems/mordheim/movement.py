@@ -1,29 +1,37 @@
 """The movement phase: charges first, then those who must flee, then everyone else."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Able, Decision
-from sim.engine.offers import Move, Offer, Option, barred
+from sim.engine.offers import Offer, Option, barred
 from sim.engine.parts import Model
 from sim.engine.queries.rulings import Actions, Bars
 from sim.engine.saved import saved
-from sim.engine.table.legality import objection
+from sim.engine.table.arriving import why_not_stand
+from sim.engine.table.heights import stood
+from sim.engine.table.moving import Move, how_it_goes
 from sim.engine.table.walking import passed_through
 from sim.engine.words import inches, listed
-from sim.geometry.plane import Path, length_of
-from sim.systems.mordheim import charges
-from sim.systems.mordheim.checks import pace
-from sim.systems.mordheim.endings import GiveUp, wavering
+from sim.geometry.courses import Course, Trip
+from sim.geometry.legs import Route, level_length
+from sim.systems.mordheim import charges, falls
+from sim.systems.mordheim.checks import full_tilt, pace
+from sim.systems.mordheim.endings import GiveUp, must_test_for_rout
+from sim.systems.mordheim.falls import gait_of
 from sim.systems.mordheim.fights import opponents
+from sim.systems.mordheim.hooks import Compulsory
 from sim.systems.mordheim.options import options
 from sim.systems.mordheim.psychology import KeepFleeing, is_running_away
 from sim.systems.mordheim.sight import WOODS, Hide, why_not_hide
-from sim.systems.mordheim.travel import arrive, ground, hindrances_on, travel
-from sim.systems.mordheim.warriors import DOWN, Mark, Special, warrior
+from sim.systems.mordheim.specials import Trait
+from sim.systems.mordheim.travel import arrive, course, hindrances_on, travel
+from sim.systems.mordheim.warriors import DOWN, Mark, warrior
 
 CRAWL = 2.0
+"""The inches that a model which is knocked down may go."""
 
 _BARS = {
     Mark.STUNNED: "stunned",
@@ -36,9 +44,10 @@ _BARS = {
 
 
 def why_not_move(battle: Battle, model: Model) -> str:
-    for mark, words in _BARS.items() if model.marks else ():
-        if mark in model.marks:
-            return words
+    if model.marks:
+        for mark, words in _BARS.items():
+            if mark in model.marks:
+                return words
     return battle.about(model, "held", lambda: _held_by(battle, model))
 
 
@@ -55,11 +64,11 @@ def _held_by(battle: Battle, model: Model) -> str:
 
 
 def why_not_run(battle: Battle, model: Model) -> str:
-    if warrior(model).has(Special.NO_RUNNING):
+    if warrior(model).has(Trait.NO_RUNNING):
         return "cannot run"
     if model.has(Mark.KNOCKED_DOWN, Mark.STOOD):
         return "not on its feet in time"
-    if model.has(Mark.GROPED):
+    if model.has(Mark.LOST_TARGET):
         return "lost its target"
     if model.has(Mark.PINNED):
         return f"enemy within {inches(options(battle).no_running_within)}"
@@ -69,9 +78,14 @@ def why_not_run(battle: Battle, model: Model) -> str:
 def moves(battle: Battle, model: Model) -> list[Offer[Step]]:
     """Walking or crawling, and running, for a model that is free to move."""
     crawls = model.has(Mark.KNOCKED_DOWN)
-    walk = CRAWL if crawls else pace(battle, model)
+    walk = CRAWL if crawls else pace(battle, model) + model.count(Mark.LEAP)
+    run = full_tilt(battle, model)
     no_run = why_not_run(battle, model)
-    around = ground(battle, model, walk if no_run else 2 * walk)
+    on_foot = cache(partial(course, battle, model, walk if no_run else run))
+
+    def at_a_run() -> Course:
+        walking = on_foot()
+        return walking if walking.flat else replace(walking, gait=gait_of(model, hurried=True))
 
     def offer(key: str, verb: str, allowance: float) -> Move[Step]:
         running = key == "run"
@@ -80,9 +94,9 @@ def moves(battle: Battle, model: Model) -> list[Offer[Step]]:
             f"{verb} {inches(allowance)}",
             model,
             allowance,
-            around,
-            lambda path: objection(battle, model.moved(path[-1])),
-            lambda path: Advance(model.id, path, running),
+            at_a_run if running else on_foot,
+            lambda route: why_not_stand(battle, stood(model, route[-1])),
+            lambda route: Advance(model.id, route, running),
             hint="drag further" if running else "drag",
             warnings=partial(_warnings, battle, model, running),
             extends="move" if running else None,
@@ -90,21 +104,25 @@ def moves(battle: Battle, model: Model) -> list[Offer[Step]]:
 
     return [
         offer("move", "Crawl" if crawls else "Move", walk),
-        barred("run", "Run", no_run) if no_run else offer("run", "Run", 2 * walk),
+        barred("run", "Run", no_run) if no_run else offer("run", "Run", run),
     ]
 
 
-def _warnings(battle: Battle, model: Model, running: bool, path: Path) -> list[str]:
-    lines = [hindrance.warning for _, hindrance in hindrances_on(battle, model, path)]
+def _warnings(battle: Battle, model: Model, running: bool, route: Route, trip: Trip) -> list[str]:
+    lines = [hindrance.warning for _, hindrance in hindrances_on(battle, model, route)]
     if running:
         lines.insert(0, "Running: no shooting" if warrior(model).missiles else "Running")
-    return lines
+    return [*lines, *falls.warnings(battle, model, trip)]
 
 
 def _charges(battle: Battle, model: Model, allowed: bool) -> Iterator[Offer[Step]]:
     reason = charges.why_not_charge(battle, model) if allowed else "charges come first"
-    enemy = None
-    for enemy in () if reason else charges.targets(battle, model):
+    if reason:
+        yield barred("charge", "Charge", reason)
+        return
+    found = False
+    for enemy in charges.targets(battle, model):
+        found = True
         yield Option(
             f"charge {enemy.id}",
             f"Charge {enemy.name}",
@@ -113,8 +131,16 @@ def _charges(battle: Battle, model: Model, allowed: bool) -> Iterator[Offer[Step
             target=enemy.id,
             explain=partial(charges.explain, battle, model, enemy),
         )
-    if not enemy:
-        yield barred("charge", "Charge", reason or "no enemy in reach")
+        if charges.may_also_dive(battle, model, enemy):
+            yield Option(
+                f"dive {enemy.id}",
+                f"Dive on {enemy.name}",
+                charges.Charge(model.id, enemy.id, diving=True),
+                hint="+1 to hit and Strength",
+                explain=partial(charges.explain, battle, model, enemy, diving=True),
+            )
+    if not found:
+        yield barred("charge", "Charge", "no enemy in reach")
 
 
 def can_charge(battle: Battle, model: Model) -> bool:
@@ -125,13 +151,14 @@ def can_charge(battle: Battle, model: Model) -> bool:
 
 @saved("mordheim.declare-charges")
 class DeclareCharges(Step):
-    """Charges have a question of their own only when someone must flee before the rest move."""
+    """Charges have a question of their own only when compulsory moves come before the rest."""
 
     side: int
 
     async def run(self, battle: Battle) -> None:
         fleeing = [KeepFleeing(m.id) for m in battle.side(self.side) if is_running_away(m)]
-        if not fleeing:
+        compulsory = [*battle.gather(Compulsory(self.side)), *fleeing]
+        if not compulsory:
             battle.then(ChooseMoves(self.side, charging=True))
             return
         step = await Decision(
@@ -143,7 +170,10 @@ class DeclareCharges(Step):
             menu=lambda id: _charges(battle, battle.models[id], True),
             about=True,
         )
-        battle.then(*((step, self) if step else (*fleeing, ChooseMoves(self.side, False))))
+        if step:
+            battle.then(step, self)
+        else:
+            battle.then(*compulsory, ChooseMoves(self.side, charging=False))
 
 
 @saved("mordheim.choose-moves")
@@ -156,10 +186,9 @@ class ChooseMoves(Step):
             return not why_not_move(battle, model) or not why_not_hide(battle, model)
 
         # Those that have moved can at most hide, so they come last.
-        moved = Mark.MOVED
-        models = Able(sorted(battle.side(self.side), key=lambda m: moved in m.marks), able)
+        models = Able(sorted(battle.side(self.side), key=lambda m: Mark.MOVED in m.marks), able)
         general: list[Offer[Step | None]] = [Option("done", "End movement", None, passes=True)]
-        if models and wavering(battle, self.side):
+        if models and must_test_for_rout(battle, self.side):
             general.append(Option("rout", "Rout, and lose the game", GiveUp(self.side)))
         charging = self.charging and any(can_charge(battle, m) for m in battle.side(self.side))
         prompt = "Drag a model to move it"
@@ -181,25 +210,29 @@ class ChooseMoves(Step):
             yield from moves(battle, model)
             yield from _charges(battle, model, self.charging)
             yield from battle.gather(Actions(model, "move"))
-        seen = why_not_hide(battle, model)
-        yield barred("hide", "Hide", seen) if seen else Option("hide", "Hide", Hide(id))
+        if reason := why_not_hide(battle, model):
+            yield barred("hide", "Hide", reason)
+        else:
+            yield Option("hide", "Hide", Hide(id))
 
 
 @saved("mordheim.advance")
 class Advance(Step):
     model: str
-    path: Path
+    route: Route
     running: bool = False
 
     async def run(self, battle: Battle) -> None:
         model = battle.models[self.model]
-        verb = "crawls" if model.has(Mark.KNOCKED_DOWN) else "runs" if self.running else "moves"
+        verb = "runs" if self.running else "moves"
+        if model.has(Mark.KNOCKED_DOWN):
+            verb = "crawls"
         model = model.marked(Mark.MOVED)
         if self.running:
             model = model.marked(Mark.RAN).without(Mark.HIDDEN)
-        trip = await travel(battle, model, self.path)
-        text = f"{model.name} {verb} {inches(length_of(trip.path))}"
-        rough = [p.name for p in passed_through(battle, trip.path) if p.kind in (*WOODS, "swamp")]
-        if rough and not trip.halt:
+        stop = await travel(battle, model, self.route)
+        text = f"{model.name} {verb} {inches(level_length(stop.route))}"
+        rough = [p.name for p in passed_through(battle, stop.route) if p.kind in (*WOODS, "swamp")]
+        if rough and not stop.halt:
             text += f" through {listed(rough)}"
-        await arrive(battle, "move", text, trip)
+        await arrive(battle, "move", text + how_it_goes(battle, stop.route), stop)

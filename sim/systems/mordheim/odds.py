@@ -1,30 +1,34 @@
-"""Exact chances of each injury, from the charts and the hooks that the rolls use."""
+"""Exact chances of each injury, from the very rolls and hooks that play uses."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from sim.engine.battle import Battle
+from sim.engine.dice import Roll
 from sim.engine.parts import Model
+from sim.systems.mordheim.abilities import Situation
+from sim.systems.mordheim.blows import Parry, attacks_in, bout_of, parry_now
 from sim.systems.mordheim.checks import stat
-from sim.systems.mordheim.equipment import HELMET
-from sim.systems.mordheim.fights import first_round
-from sim.systems.mordheim.harm import (
-    HELMET_SAVES_ON,
-    ORDINARY,
-    Critical,
+from sim.systems.mordheim.every_face import chances_of
+from sim.systems.mordheim.harm import luck_of
+from sim.systems.mordheim.hitting import Attack, roll_to_hit
+from sim.systems.mordheim.specials import When
+from sim.systems.mordheim.warriors import Mark, Warrior, warrior
+from sim.systems.mordheim.wounding import (
+    Defence,
     Hit,
+    Luck,
     Outcome,
-    critical_hit,
+    Wound,
+    Wounding,
+    defence_of,
     injury,
-    to_save,
-    to_wound,
 )
-from sim.systems.mordheim.melee import attacks, hit_of, parries, re_rolls, to_hit
-from sim.systems.mordheim.warriors import Mark, Special, Warrior, warrior
 
 D6 = range(1, 7)
+Hits = tuple[Hit, ...]
 
 
 class Injuries(NamedTuple):
@@ -43,134 +47,198 @@ class Injuries(NamedTuple):
     def hurt(self) -> float:
         return self.wounded + self.felled
 
+    def times(self, chance: float) -> "Injuries":
+        return Injuries(*(chance * each for each in self))
+
 
 class Victim(NamedTuple):
-    profile: Warrior
+    defence: Defence
     toughness: int
     wounds: int
-    melee: bool
     fallen: bool = False
-    """Knocked down, so that any wound in close combat puts it out of action."""
+    """Knocked down in close combat, so that any wound puts it out of action."""
+    luck: Luck = Luck()
+
+
+def victim_of(battle: Battle, model: Model, when: Situation, attacker: Model | None) -> Victim:
+    return Victim(
+        defence_of(warrior(model), when, warrior(attacker) if attacker else None),
+        stat(battle, model, "t", when),
+        model.wounds,
+        When.MELEE in when and model.has(Mark.KNOCKED_DOWN),
+        luck_of(battle, model, attacker),
+    )
+
+
+def printed_victim(
+    profile: Warrior, wounds: int, when: Situation, attacker: Warrior | None, fallen: bool = False
+) -> Victim:
+    """On no table, and with no luck left."""
+    return Victim(defence_of(profile, when, attacker), profile.stat("t", when), wounds, fallen)
 
 
 def in_melee(battle: Battle, attacker: Model, target: Model, charging: bool = False) -> Injuries:
     """Of all of one model's attacks. With `charging`, of those that follow a charge."""
+    if attacker.has(Mark.STUPID):
+        return Injuries()
     if target.has(Mark.STUNNED):
         return Injuries(out=1.0)
-    fallen = target.has(Mark.KNOCKED_DOWN)
-    guard = 0 if fallen or target.has(Mark.PARRIED) else stat(battle, target, "s")
-    return of_attacks(
-        warrior(attacker),
-        to_hit(battle, attacker, target)[0],
-        stat(battle, attacker, "s"),
-        Victim(warrior(target), stat(battle, target, "t"), target.wounds, True, fallen),
-        guard,
-        charging or attacker.has(Mark.CHARGED),
-        charging or first_round(battle, attacker),
-    )
+    bout = bout_of(battle, attacker, target, charging)
+    victim = victim_of(battle, target, bout.theirs, attacker)
+    return of_attacks(attacks_in(bout), victim, parry_now(battle, bout, target))
+
+
+@lru_cache(maxsize=1024)
+def faces_of(attack: Attack) -> dict[int, float]:
+    """The chance of each face that a die to hit ends on."""
+
+    async def roll() -> int:
+        return (await roll_to_hit(attack, 1))[0]
+
+    return chances_of(roll)
 
 
 @lru_cache(maxsize=8192)
-def of_attacks(
-    attacker: Warrior,
-    need: int,
-    strength: int,
-    victim: Victim,
-    guard: int,
-    charging: bool,
-    opening: bool,
-) -> Injuries:
-    """`guard` is the Strength with which the victim parries, and 0 if it cannot."""
-    # The hits so far, the highest die among them, and which hit scored it.
-    rolls: dict[tuple[tuple[Hit, ...], int, int], float] = {((), 0, 0): 1.0}
-    for weapon in attacks(attacker, charging, opening):
-        hit, misses = hit_of(attacker, strength, weapon, opening), (need - 1) / 6
-        face = 1 / 6
-        if re_rolls(attacker, weapon, charging):
-            face, misses = face * (1 + misses), misses * misses
-        after: dict[tuple[tuple[Hit, ...], int, int], float] = defaultdict(float)
-        for (hits, best, which), chance in rolls.items():
-            after[hits, best, which] += chance * misses
-            for die in range(need, 7):
-                highest = (die, len(hits)) if die > best else (best, which)
-                after[(*hits, hit), *highest] += chance * face
-        rolls = after
-    landed: dict[tuple[Hit, ...], float] = defaultdict(float)
-    for (hits, best, which), chance in rolls.items():
-        tries = parries(victim.profile, guard, hits[which]) if hits and need > 1 else 0
-        stands = (best / 6) ** tries
+def of_attacks(attacks: tuple[Attack, ...], victim: Victim, parry: Parry) -> Injuries:
+    landed: dict[Hits, float] = defaultdict(float)
+    for (hits, best_die, best_hit), chance in _rolls_to_hit(attacks, parry).items():
+        # A parry must beat the best die, so each try fails as often as a D6 shows no more.
+        stands = (best_die / 6) ** parry.tries_at(hits[best_hit]) if best_die else 1.0
         landed[hits] += chance * stands
-        landed[hits[:which] + hits[which + 1 :]] += chance * (1 - stands)
-    return _mixed(landed, victim)
+        if stands < 1:
+            landed[hits[:best_hit] + hits[best_hit + 1 :]] += chance * (1 - stands)
+    return mixed(landed, victim)
+
+
+def _rolls_to_hit(attacks: tuple[Attack, ...], parry: Parry) -> dict[tuple[Hits, int, int], float]:
+    """The chance of each way that the dice can fall.
+
+    A way is the hits, the highest die that could be parried or 0, and the place of that die's hit.
+    """
+    rolls: dict[tuple[Hits, int, int], float] = {((), 0, 0): 1.0}
+    for attack in attacks:
+        parriable = parry.tries and not attack.unparried
+        after: dict[tuple[Hits, int, int], float] = defaultdict(float)
+        for die, face in faces_of(attack).items():
+            hit = attack.scoring(die)
+            for (hits, best_die, best_hit), chance in rolls.items():
+                if die < attack.need:
+                    after[hits, best_die, best_hit] += chance * face
+                    continue
+                more = _with(hits, hit)
+                if parriable and die > best_die:
+                    after[more, die, more.index(hit)] += chance * face
+                elif best_die:
+                    after[more, best_die, more.index(hits[best_hit])] += chance * face
+                else:
+                    after[more, 0, 0] += chance * face
+        rolls = after
+    return rolls
+
+
+def _with(hits: Hits, hit: Hit) -> Hits:
+    """Hits that are alike are rolled together, so they keep together here."""
+    at = hits.index(hit) if hit in hits else len(hits)
+    return (*hits[:at], hit, *hits[at:])
 
 
 @lru_cache(maxsize=4096)
-def of_shots(need: int, shots: int, hit: Hit, victim: Victim) -> Injuries:
-    hits, landed = max(0, 7 - need) / 6, {(): 1.0}
-    for _ in range(shots):
-        after: dict[tuple[Hit, ...], float] = defaultdict(float)
-        for so_far, chance in landed.items():
-            after[so_far] += chance * (1 - hits)
-            after[*so_far, hit] += chance * hits
-        landed = after  # type: ignore[assignment]
-    return _mixed(landed, victim)  # type: ignore[arg-type]
+def of_shots(attack: Attack, shots: int, victim: Victim) -> Injuries:
+    return of_attacks((attack,) * shots, victim, Parry())
 
 
-def _mixed(landed: dict[tuple[Hit, ...], float], victim: Victim) -> Injuries:
-    rows = [[chance * n for n in _of_hits(hits, victim)] for hits, chance in landed.items()]
+def mixed(landed: Mapping[Hits, float], victim: Victim) -> Injuries:
+    """Given the chance of each set of hits."""
+    rows = [of_hits(hits, victim).times(chance) for hits, chance in landed.items()]
     return Injuries(*map(sum, zip(*rows, strict=True)))
 
 
 @lru_cache(maxsize=8192)
-def _of_hits(hits: tuple[Hit, ...], victim: Victim) -> Injuries:
-    # Whether a critical has been scored, the wounds to spare, and the worst outcome so far.
-    states = {(False, max(0, victim.wounds - 1), Outcome.UNHURT): 1.0}
-    for hit in hits:
-        after: dict[tuple[bool, int, Outcome], float] = defaultdict(float)
-        for (used, spare, worst), chance in states.items():
-            for share, critical, wounds in _woundings(hit, victim, not used):
-                key = used or critical is not ORDINARY, max(0, spare - wounds)
-                for outcome, odds in _outcomes(hit, critical, wounds, spare).items():
-                    after[*key, max(worst, outcome)] += chance * share * odds
-        states = after
+def of_hits(hits: Hits, victim: Victim) -> Injuries:
     chances: dict[Outcome, float] = defaultdict(float)
-    for (_, _, worst), chance in states.items():
-        chances[Outcome.OUT if victim.fallen and worst else worst] += chance
-    woken = 0.0
-    if victim.profile.has(Special.DEAD):
-        woken = chances[Outcome.STUNNED]
-    elif HELMET in victim.profile.kit:
-        woken = chances[Outcome.STUNNED] * (7 - HELMET_SAVES_ON) / 6
+    for (_, _, worst), chance in _after(hits, victim).items():
+        finished = victim.fallen and worst != Outcome.UNHURT
+        chances[Outcome.OUT if finished else worst] += chance
+    return _after_stun_saves(chances, victim.defence)
+
+
+def of_wounds(wounds: int, victim: Victim) -> Injuries:
+    """Of wounds that need no hit, and allow no save."""
+    spare = max(0, victim.wounds - 1)
+    chances = _outcomes(Hit(0), Wound(wounds), spare, victim.defence)
+    return _after_stun_saves(chances, victim.defence)
+
+
+def _after_stun_saves(chances: Mapping[Outcome, float], defence: Defence) -> Injuries:
+    stunned = chances.get(Outcome.STUNNED, 0.0)
+    saved = stunned * _stays_awake(defence)
     return Injuries(
-        chances[Outcome.WOUNDED],
-        chances[Outcome.KNOCKED_DOWN] + woken,
-        chances[Outcome.STUNNED] - woken,
-        chances[Outcome.OUT],
+        wounded=chances.get(Outcome.WOUNDED, 0.0),
+        knocked_down=chances.get(Outcome.KNOCKED_DOWN, 0.0) + saved,
+        stunned=stunned - saved,
+        out=chances.get(Outcome.OUT, 0.0),
     )
 
 
-def _woundings(hit: Hit, victim: Victim, may_crit: bool) -> Iterator[tuple[float, Critical, int]]:
-    """The ways that one hit can go: a chance, its critical, and the wounds that are not saved."""
-    need = to_wound(hit.strength, victim.toughness)
-    saved = max(0, 7 - to_save(victim.profile.armour(victim.melee), hit)) / 6
-    yield (need - 1) / 6, ORDINARY, 0
-    for die in range(need, 7):
-        crits = die == 6 and need < 6 and may_crit
-        kinds = [critical_hit(roll) for roll in D6] if crits else [ORDINARY]
-        for critical in kinds:
-            share, stopped = 1 / 6 / len(kinds), saved * (not critical.ignores_armour)
-            yield share * stopped, critical, 0
-            yield share * (1 - stopped), critical, critical.wounds
+@lru_cache(maxsize=256)
+def _stays_awake(defence: Defence) -> float:
+    return chances_of(Wounding(defence, 0, Luck()).stays_awake).get(True, 0.0)
 
 
-@lru_cache(maxsize=1024)
-def _outcomes(hit: Hit, critical: Critical, wounds: int, spare: int) -> dict[Outcome, float]:
-    """The worst injury from so many unsaved wounds."""
-    worst = {Outcome.WOUNDED if wounds else Outcome.UNHURT: 1.0}
-    for _ in range(wounds - spare):
+@lru_cache(maxsize=8192)
+def _after(hits: Hits, victim: Victim) -> dict[tuple[Luck, int, Outcome], float]:
+    """The chance of each state: the luck left, the Wounds to spare, and the worst outcome."""
+    if not hits:
+        return {(victim.luck, max(0, victim.wounds - 1), Outcome.UNHURT): 1.0}
+    hit = hits[-1]
+    defence = victim.defence
+    states: dict[tuple[Luck, int, Outcome], float] = defaultdict(float)
+    for (luck, spare, worst), chance in _after(hits[:-1], victim).items():
+        for (wound, luck_left), share in _woundings(hit, defence, victim.toughness, luck).items():
+            still_spare = max(0, spare - wound.unsaved)
+            for outcome, odds in _outcomes(hit, wound, spare, defence).items():
+                states[luck_left, still_spare, max(worst, outcome)] += chance * share * odds
+    return states
+
+
+@lru_cache(maxsize=4096)
+def _woundings(
+    hit: Hit, defence: Defence, toughness: int, luck: Luck
+) -> dict[tuple[Wound, Luck], float]:
+    """The ways that one hit can go."""
+
+    async def avoid() -> tuple[bool, Luck]:
+        wounding = Wounding(defence, toughness, luck)
+        return await wounding.avoids(), wounding.luck
+
+    ways: dict[tuple[Wound, Luck], float] = defaultdict(float)
+    for (avoided, left), chance in chances_of(avoid).items():
+        rolled = {(Wound(), left): 1.0} if avoided else _wounds(hit, defence, toughness, left)
+        for way, share in rolled.items():
+            ways[way] += chance * share
+    return ways
+
+
+def _wounds(
+    hit: Hit, defence: Defence, toughness: int, luck: Luck
+) -> dict[tuple[Wound, Luck], float]:
+    async def roll() -> tuple[Wound, Luck]:
+        wounding = Wounding(defence, toughness, luck)
+        wound = await wounding.wound(hit, await Roll("to wound"))
+        return wound._replace(saved=False), wounding.luck
+
+    return chances_of(roll)
+
+
+@lru_cache(maxsize=4096)
+def _outcomes(hit: Hit, wound: Wound, spare: int, defence: Defence) -> dict[Outcome, float]:
+    """The worst injury from some unsaved wounds."""
+    worst = {Outcome.WOUNDED if wound.unsaved else Outcome.UNHURT: 1.0}
+    bonus = wound.injury_bonus + hit.injury
+    for _ in range(wound.unsaved - spare):
         after: dict[Outcome, float] = defaultdict(float)
         for so_far, chance in worst.items():
             for die in D6:
-                after[max(so_far, injury(die + critical.injury_bonus, hit))] += chance / 6
+                after[max(so_far, injury(die + bonus, hit, defence))] += chance / 6
         worst = after
     return worst

@@ -1,7 +1,8 @@
 """Fear, fighting all alone, fleeing and rallying."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sim.engine.battle import Battle, Step
 from sim.engine.dice import Roll
@@ -10,31 +11,60 @@ from sim.engine.moments import Moved
 from sim.engine.parts import Model
 from sim.engine.saved import saved
 from sim.engine.table.arriving import settle
-from sim.engine.table.walking import ground_for, nearest
+from sim.engine.table.carrying import held_markers
+from sim.engine.table.heights import spot_of, stood
+from sim.engine.table.walking import course_for, nearest
 from sim.engine.words import inches
-from sim.geometry.ground import Ground
+from sim.geometry.climbs import Reach, furthest_along
+from sim.geometry.ground import EDGE
+from sim.geometry.legs import Route, from_above, level_length
 from sim.geometry.plane import EPS, Point, along, bearing_to, length_of
+from sim.systems.mordheim.blows import hit_with
 from sim.systems.mordheim.checks import passes
+from sim.systems.mordheim.falls import gait_of
 from sim.systems.mordheim.fights import Fights, opponents
-from sim.systems.mordheim.harm import Outcome, befall, resolve, suffer
-from sim.systems.mordheim.melee import hit_with
+from sim.systems.mordheim.harm import inflict, resolve, suffer
+from sim.systems.mordheim.hooks import IgnoresPsychology
+from sim.systems.mordheim.specials import Flags
 from sim.systems.mordheim.warriors import OUT_OF_IT, Mark, standing, warrior
+from sim.systems.mordheim.wounding import Outcome
 
 COMPANY = 6.0
 """A friend within this many inches keeps a model from being all alone."""
 
 
-def immune_to_fear(model: Model) -> bool:
-    return warrior(model).fearless or warrior(model).causes_fear
+def ignores_psychology(battle: Battle, model: Model, charge: bool = False) -> bool:
+    """With `charge`, as it charges or is charged."""
+    if warrior(model).flags.ignores_psychology:
+        return True
+    return any(battle.gather(IgnoresPsychology(model, charge)))
 
 
-def fears(model: Model, enemy: Model) -> bool:
-    return warrior(enemy).causes_fear and not immune_to_fear(model)
+def _courage(battle: Battle, model: Model) -> Iterator[Flags]:
+    """A model's own flags, and those of each friend who inspires it."""
+    yield warrior(model).flags
+    for friend in battle.side(model.side):
+        for _, effect in warrior(friend).abilities.holding("inspires"):
+            if standing(friend) and friend.within(effect.inspires, model):
+                yield effect
+
+
+def immune_to_fear(battle: Battle, model: Model, charge: bool = False) -> bool:
+    if warrior(model).causes_fear or ignores_psychology(battle, model, charge):
+        return True
+    return any(flags.immune_to_fear for flags in _courage(battle, model))
+
+
+def fears(battle: Battle, model: Model, enemy: Model) -> bool:
+    """Whether it must test, as a charge brings the two together."""
+    return warrior(enemy).causes_fear and not immune_to_fear(battle, model, charge=True)
 
 
 def towards_nearest_edge(battle: Battle, model: Model) -> float:
-    (x, y), (width, depth) = model.at, battle.scenario.table
-    return min((depth - y, 0.0), (width - x, 90.0), (y, 180.0), (x, 270.0))[1]
+    x, y = model.at
+    width, depth = battle.scenario.table
+    inches_by_bearing = {0.0: depth - y, 90.0: width - x, 180.0: y, 270.0: x}
+    return min(inches_by_bearing, key=inches_by_bearing.__getitem__)
 
 
 def away_from(model: Model, threats: Sequence[Point]) -> float:
@@ -42,18 +72,27 @@ def away_from(model: Model, threats: Sequence[Point]) -> float:
     return bearing_to((sum(xs) / len(xs), sum(ys) / len(ys)), model.at)
 
 
+def _flight(battle: Battle, model: Model, bearing: float, far: float) -> tuple[Route, str]:
+    """The route, and what it runs into. Among buildings it takes the door and the ladder."""
+    course = replace(course_for(battle, model, gait_of(model, hurried=True), far), slow=())
+    start = spot_of(model)
+    end = (*along(model.at, bearing, far), 0.0)
+    if not course.flat and (model.z or course.blocker(start, end) is not None):
+        return furthest_along(Reach(course, start, far), bearing), ""
+    route = course.clip((start, end), far)
+    on_table = stood(model, route[-1]).footprint.on_table(course.table)
+    if on_table and level_length(route) >= far - EPS:
+        return route, ""
+    return route, course.level(0.0).obstacle(from_above(route))
+
+
 async def flee(battle: Battle, model: Model, bearing: float, rule: str = "") -> None:
-    """Run 2D6 inches straight through any ground. An edge or a wall is the end of the model."""
+    """Run 2D6 inches straight through any ground. An edge or a block is the end of the model."""
     rolled = await Roll("inches fled", 2, side=model.side)
-    walls = ground_for(battle, model, rolled, ())
-    open_ground = Ground(walls.table, walls.margin, (), walls.solids)
-    path = open_ground.clip((model.at, along(model.at, bearing, rolled)), rolled)
-    stopped = length_of(path) < rolled - EPS or not model.moved(path[-1]).footprint.on_table(
-        walls.table
-    )
-    obstacle = open_ground.obstacle(path) if stopped else ""
-    path = settle(battle, model, path)
-    runner = model.moved(path[-1]).without(Mark.HIDDEN, Mark.STUCK).marked(Mark.FLEEING)
+    route, obstacle = _flight(battle, model, bearing, rolled)
+    route = settle(battle, model, route)
+    path = tuple(spot[:2] for spot in route)
+    runner = stood(model, route[-1]).without(Mark.HIDDEN, Mark.STUCK).marked(Mark.FLEEING)
     if obstacle:
         battle.explain(f'It rolls {rolled}", and meets {obstacle} on the way.')
     elif length_of(path) < rolled - 0.05:
@@ -65,15 +104,15 @@ async def flee(battle: Battle, model: Model, bearing: float, rule: str = "") -> 
         f"{model.name} flees {inches(math.dist(model.at, runner.at))}.",
         runner,
         battle.state(Fights).left_by(model.id),
+        *held_markers(battle, [runner]),
         side=model.side,
         rules=[rule],
         cues=[Walk(model.id, path)],
     )
     if obstacle:
-        fate = "off the table" if obstacle == "the table edge" else f"headlong into {obstacle}"
-        await befall(
-            battle, runner, Outcome.OUT, f"{model.name} runs {fate}, and is out of action."
-        )
+        fate = "off the table" if obstacle == EDGE else f"headlong into {obstacle}"
+        text = f"{model.name} runs {fate}, and is out of action."
+        await inflict(battle, runner, Outcome.OUT, text)
     else:
         await battle.fire(Moved(model.id, path))
 
@@ -119,7 +158,11 @@ class AllAlone(Step):
     async def run(self, battle: Battle) -> None:
         model = battle.models[self.model]
         foes = [foe for foe in opponents(battle, model) if standing(foe)]
-        if len(foes) < 2 or not standing(model) or warrior(model).fearless or model.has(Mark.STUCK):
+        if len(foes) < 2 or not standing(model) or model.has(Mark.STUCK):
+            return
+        if ignores_psychology(battle, model):
+            return
+        if any(flags.never_all_alone for flags in _courage(battle, model)):
             return
         friends = (m for m in battle.side(model.side) if m.id != model.id and standing(m))
         if any(friend.within(COMPANY, model) for friend in friends):
@@ -135,12 +178,13 @@ class AllAlone(Step):
 async def break_away(battle: Battle, model: Model, threats: Sequence[Point]) -> None:
     """Every standing opponent lands one hit, all at once; a model still upright then flees."""
     for foe in filter(standing, opponents(battle, model)):
-        hit = hit_with(battle, foe, warrior(foe).hands[0])
+        hit = hit_with(battle, foe, warrior(foe).hands.main, model)
         battle.explain("Each opponent lands one free hit on a model that breaks away.")
         harm = await resolve(battle, model, [hit], foe, melee=True, may_finish=False)
         text = f"{foe.name} hits the fleeing {model.name}{harm.words}."
         await suffer(battle, "strike", text, harm, foe, melee=True)
-        if not (model := battle.models[model.id]).on_table:
+        model = battle.models[model.id]
+        if not model.on_table:
             return
     if standing(model):
         await flee(battle, model, away_from(model, threats))

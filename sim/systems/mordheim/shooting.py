@@ -1,27 +1,46 @@
 """The shooting phase."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Able, Decision
-from sim.engine.dice import Handful
-from sim.engine.hooks import Modifier, Tally
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model
 from sim.engine.queries.rulings import Bars
 from sim.engine.saved import saved
-from sim.engine.words import inches, percent
+from sim.engine.table.heights import building_at
+from sim.engine.words import inches, listed, percent
 from sim.geometry.plane import EPS
-from sim.systems.mordheim.checks import stat
-from sim.systems.mordheim.equipment import MISSILES, Missile
+from sim.systems.mordheim import magic
+from sim.systems.mordheim.aiming import (
+    Aim,
+    aim,
+    missile_of,
+    must_reload,
+    range_of,
+    ready_missiles,
+    used_mark,
+    why_not_ready,
+)
+from sim.systems.mordheim.charts import to_hit_at_range
+from sim.systems.mordheim.checks import passes, stat
+from sim.systems.mordheim.equipment import Missile
 from sim.systems.mordheim.fights import engaged
-from sim.systems.mordheim.harm import Harm, Hit, Outcome, resolve, suffer
-from sim.systems.mordheim.hooks import ExtraRange, ToHit
-from sim.systems.mordheim.odds import Injuries, Victim, of_shots
+from sim.systems.mordheim.harm import Harm, resolve, suffer
+from sim.systems.mordheim.hitting import roll_to_hit
 from sim.systems.mordheim.sight import sight
-from sim.systems.mordheim.warriors import OUT_OF_IT, Mark, Special, warrior
+from sim.systems.mordheim.specials import Trait
+from sim.systems.mordheim.warriors import OUT_OF_IT, Mark, warrior
+from sim.systems.mordheim.wounding import Hit, Outcome
+
+HIGH = 2.0
+"""From more than so many inches up, a shooter may pick any target."""
+NETTED_FOR = 3
+"""Turns, unless its own ends sooner."""
+
+RELOADS_FOR = 2
+"""Recovery phases: the second comes before it fires again."""
 
 _BARS = {
     Mark.SHOT: "has shot",
@@ -36,28 +55,6 @@ _BARS = {
 }
 
 
-@dataclass
-class Aim:
-    """A shot, worked out but not rolled."""
-
-    target: Model
-    missile: Missile
-    gap: float
-    need: int
-    shots: int
-    tally: Tally
-    hit: Hit
-
-    def injuries(self, battle: Battle) -> Injuries:
-        target = self.target
-        victim = Victim(warrior(target), stat(battle, target, "t"), target.wounds, melee=False)
-        return of_shots(self.need, self.shots, self.hit, victim)
-
-    def chance(self, battle: Battle) -> float:
-        """Of at least one unsaved wound."""
-        return self.injuries(battle).hurt
-
-
 def why_not_shoot(battle: Battle, model: Model) -> str:
     if not warrior(model).missiles:
         return "no missile weapon"
@@ -67,101 +64,135 @@ def why_not_shoot(battle: Battle, model: Model) -> str:
     if engaged(battle, model):
         return "in close combat"
     if not ready_missiles(model):
-        return "reloading" if model.has(Mark.RELOADING) else "moved with a crossbow"
+        return why_not_ready(model, warrior(model).missiles[0])
     return next(iter(battle.gather(Bars(model, "shoot"))), "")
 
 
-def ready_missiles(model: Model) -> list[Missile]:
-    return [
-        missile
-        for missile in warrior(model).missiles
-        if not (missile.powder and model.has(Mark.RELOADING))
-        and not (missile.move_or_fire and model.has(Mark.MOVED))
-    ]
+def _is_exposed(battle: Battle, shooter: Model, enemy: Model) -> bool:
+    if enemy.has(Mark.HIDDEN, Mark.TRAPPED) or engaged(battle, enemy):
+        return False
+    return sight(battle, shooter, enemy).seen
 
 
-def range_of(battle: Battle, shooter: Model, missile: Missile) -> float:
-    return missile.range + battle.tally(ExtraRange(shooter, missile)).total
-
-
-def aim(battle: Battle, shooter: Model, target: Model, missile: Missile) -> Aim | None:
-    """The shot, if the target is in range and in sight."""
-    gap, reach = shooter.gap(target), range_of(battle, shooter, missile)
-    if gap > reach + EPS or not (seen := sight(battle, shooter, target)).seen:
-        return None
-    moved, far = shooter.has(Mark.MOVED), gap > reach / 2 + EPS
-    modifiers = (
-        ("cover", -seen.cover, seen.rule),
-        ("long range", -(far and not missile.thrown), ""),
-        ("moved", -(moved and not missile.thrown), ""),
-        ("large target", warrior(target).has(Special.LARGE), ""),
-    )
-    own = [Modifier(*modifier) for modifier in modifiers if modifier[1]]
-    tally = Tally(battle.gather(ToHit(shooter, target, missile)) + own)
-    need, shots = 7 - stat(battle, shooter, "bs") - tally.total, 1
-    # Two slingstones at −1 hit more often than one, unless one already needs a 6.
-    if missile.rapid and not moved and not far and need < 6:
-        need, shots = need + 1, 2
-        tally += [Modifier("two shots", -1)]
-    strength = missile.strength or stat(battle, shooter, "s")
-    pierce = missile.pierce + warrior(shooter).has(Special.PERFECT_KILLER)
-    return Aim(target, missile, gap, max(2, need), shots, tally, Hit(strength, pierce))
+def _indoors_with(battle: Battle, shooter: Model, enemies: list[Model]) -> list[Model]:
+    """The threats in the shooter's own building, which one up high must deal with first."""
+    home = building_at(battle, shooter.at)
+    inside = [enemy for enemy in enemies if home and home.shape.holds(enemy.at)]
+    return [e for e in inside if not e.has(*OUT_OF_IT) and _is_exposed(battle, shooter, e)]
 
 
 def aims(battle: Battle, shooter: Model) -> Iterator[Aim]:
-    """The shots that a model may take, nearest first, each with its best weapon."""
+    """The shots that a model may take, nearest first, each with its best weapon.
+
+    Those of a weapon that it can use only once come apart, after the rest.
+    """
     missiles = ready_missiles(shooter)
-    ranges = (range_of(battle, shooter, missile) for missile in missiles)
-    base, reach = shooter.footprint, max(ranges, default=0)
+    yield from _aims(battle, shooter, [missile for missile in missiles if not missile.once])
+    for missile in missiles:
+        if missile.once:
+            yield from _aims(battle, shooter, [missile])
+
+
+def _aims(battle: Battle, shooter: Model, missiles: Sequence[Missile]) -> Iterator[Aim]:
+    if not missiles:
+        return
+    reach = max(range_of(battle, shooter, missile) for missile in missiles)
     enemies = shooter.near(reach, battle.enemies(shooter.side))
-    enemies.sort(key=lambda enemy: round(base.gap(enemy.footprint), 9))
+    enemies.sort(key=lambda enemy: round(shooter.gap(enemy), 9))
+    if _is_up_high(shooter):
+        enemies = _indoors_with(battle, shooter, enemies) or enemies
     nearest: Aim | None = None
     for enemy in enemies:
-        if enemy.has(Mark.HIDDEN, Mark.TRAPPED) or engaged(battle, enemy):
+        shot = _best_shot(battle, shooter, enemy, missiles)
+        if not shot:
             continue
-        if not sight(battle, shooter, enemy).seen:
-            continue
-        shots = [shot for m in missiles if (shot := aim(battle, shooter, enemy, m))]
-        if not shots:
-            continue
-        shot = shots[0] if len(shots) == 1 else max(shots, key=lambda shot: shot.chance(battle))
-        allowed = (
-            nearest is None
-            or shot.gap <= nearest.gap + EPS
-            or shot.need - shot.shots < nearest.need - nearest.shots
-            or warrior(enemy).has(Special.LARGE)
-        )
-        if nearest is None and not enemy.has(*OUT_OF_IT):
+        allowed = nearest is None or _may_pass_over(nearest, shot)
+        if nearest is None and not enemy.has(*OUT_OF_IT):  # The fallen and fleeing may be skipped.
             nearest = shot
         if allowed and shot.need <= 6:
             yield shot
 
 
-def _explain(battle: Battle, shooter: Model, shot: Aim) -> Preview:
+def _is_up_high(shooter: Model) -> bool:
+    return shooter.z > HIGH + EPS
+
+
+def _best_shot(
+    battle: Battle, shooter: Model, enemy: Model, missiles: Sequence[Missile]
+) -> Aim | None:
+    if not _is_exposed(battle, shooter, enemy):
+        return None
+    shots = [shot for missile in missiles if (shot := aim(battle, shooter, enemy, missile))]
+    if len(shots) == 1:  # The odds are slow to work out.
+        return shots[0]
+    return max(shots, key=lambda shot: shot.chance(battle), default=None)
+
+
+def _may_pass_over(nearest: Aim, shot: Aim) -> bool:
+    """Mordheim, "Shooting": whether a shot may be taken in place of one at the nearest enemy."""
+    as_near = shot.gap <= nearest.gap + EPS
+    easier = shot.need - shot.shots < nearest.need - nearest.shots
+    if as_near or easier or warrior(shot.target).has(Trait.LARGE):
+        return True
+    return _is_up_high(shot.shooter) or shot.missile.any_target or shot.missile.line
+
+
+def key_of(shot: Aim) -> str:
+    weapon = f" {shot.missile.name}" if shot.missile.once else ""
+    return f"shoot {shot.target.id}{weapon}"
+
+
+def _explain(battle: Battle, shot: Aim) -> Preview:
+    shooter = shot.shooter
+    missile = shot.missile
     lines = [
-        f"{inches(shot.gap)} of {inches(shot.missile.range)}, {shot.missile.name}",
+        f"{inches(shot.gap)} of {inches(range_of(battle, shooter, missile))}, {missile.name}",
         *shot.tally.reasons,
-        f"{percent(shot.chance(battle))} to wound it",
+        f"{percent(shot.chance(battle))} to {'catch' if missile.entangles else 'wound'} it",
     ]
-    return Preview(f"Shoot: hits on {shot.need}+", lines, sight(battle, shooter, shot.target).line)
+    others, remark = _others_at_risk(battle, shot)
+    warning = ""
+    if any(other.side == shooter.side for other in others):
+        warning = remark
+    elif others:
+        lines.append(remark)
+    label = "Shoot: hits all on the line" if missile.line else f"Shoot: hits on {shot.need}+"
+    return Preview(label, lines, sight(battle, shooter, shot.target).line, warning=warning)
+
+
+def _others_at_risk(battle: Battle, shot: Aim) -> tuple[list[Model], str]:
+    """Whom else a shot may hit, and a line that says so."""
+    if others := shot.others_on_line(battle):
+        return others, f"It also hits {listed([other.name for other in others])}"
+    if shot.shield and not shot.missile.entangles:
+        return [shot.shield], f"A {shot.need - 1} hits {shot.shield.name} instead"
+    return [], ""
 
 
 def _menu(battle: Battle, id: str) -> Iterator[Offer[Step | None]]:
     model = battle.models[id]
+    if warrior(model).missiles or not warrior(model).magic:
+        yield from _shots(battle, model)
+    yield from magic.offers(battle, model)
+
+
+def _shots(battle: Battle, model: Model) -> Iterator[Offer[Step]]:
     if reason := why_not_shoot(battle, model):
         yield barred("shoot", "Shoot", reason)
         return
-    shot = None
+    found = False
     for shot in aims(battle, model):
+        found = True
+        which = f" ({shot.missile.name})" if shot.missile.once else ""
         yield Option(
-            f"shoot {shot.target.id}",
-            f"Shoot {shot.target.name}",
-            Shoot(id, shot.target.id, shot.missile.name),
-            hint=f"{shot.need}+",
+            key_of(shot),
+            f"Shoot {shot.target.name}{which}",
+            Shoot(model.id, shot.target.id, shot.missile.name),
+            hint="hits" if shot.missile.line else f"{shot.need}+",
             target=shot.target.id,
-            explain=partial(_explain, battle, model, shot),
+            explain=partial(_explain, battle, shot),
         )
-    if not shot:
+    if not found:
         yield barred("shoot", "Shoot", "no target it can hit")
 
 
@@ -170,16 +201,19 @@ class ChooseShots(Step):
     side: int
 
     async def run(self, battle: Battle) -> None:
-        def able(model: Model) -> object:
-            return not why_not_shoot(battle, model) and next(aims(battle, model), None)
+        def able(model: Model) -> bool:
+            if not why_not_shoot(battle, model) and any(aims(battle, model)):
+                return True
+            return bool(warrior(model).spells) and magic.can_cast(battle, model)
 
-        shooters = Able(battle.side(self.side), able)
+        models = battle.side(self.side)
+        who = "shooter or a caster" if any(warrior(m).spells for m in models) else "shooter"
         if step := await Decision(
             self.side,
             "shoot",
-            "Pick a shooter, then click its target",
+            f"Pick a {who}, then click its target",
             [Option("done", "End shooting", None, passes=True)],
-            models=shooters,
+            models=Able(models, able),
             menu=partial(_menu, battle),
         ):
             battle.then(step, self)
@@ -192,30 +226,73 @@ class Shoot(Step):
     missile: str
 
     async def run(self, battle: Battle) -> None:
-        shooter, target = battle.models[self.model], battle.models[self.target]
-        shot = aim(battle, shooter, target, MISSILES[self.missile])
-        if not shot or not shooter.on_table or not target.on_table:
-            return
-        skill = stat(battle, shooter, "bs")
-        basis = f"{shot.missile.name} at {inches(shot.gap)}", f"BS {skill} hits on {7 - skill}+"
-        dice = await Handful(
-            "to hit",
-            shot.shots,
-            side=shooter.side,
-            need=shot.need,
-            reasons=[*basis, *shot.tally.reasons],
-            rules=shot.tally.rules,
-        )
-        shooter = shooter.marked(Mark.SHOT).without(Mark.HIDDEN)
-        if shot.missile.powder:
-            shooter = shooter.marked(Mark.RELOADING, 2)
-        if hits := [shot.hit for die in dice if die >= shot.need]:
-            harm = await resolve(battle, target, hits, shooter)
-            text, label = f"{shooter.name} shoots {target.name}{harm.words}.", ""
-        else:
-            harm = Harm(target, Outcome.UNHURT)
-            text, label = (
-                f"{shooter.name} shoots at {target.name} and misses ({shot.need}+).",
-                "Miss",
-            )
-        await suffer(battle, "shot", text, harm, shooter, label=label)
+        shooter = battle.models[self.model]
+        target = battle.models[self.target]
+        shot = aim(battle, shooter, target, missile_of(warrior(shooter), self.missile))
+        if shot and shooter.on_table and target.on_table:
+            await roll_shot(battle, shot)
+
+
+async def roll_shot(battle: Battle, shot: Aim) -> None:
+    """Roll and record a shot."""
+    shooter = shot.shooter
+    target = shot.target
+    missile = shot.missile
+    bs = stat(battle, shooter, "bs")
+    reasons = [
+        f"{missile.name} at {inches(shot.gap)}",
+        f"BS {bs} hits on {to_hit_at_range(bs)}+",
+        *shot.tally.reasons,
+    ]
+    others = shot.others_on_line(battle)
+    dice = await roll_to_hit(shot.attack, shot.shots, shooter.side, reasons, shot.tally.rules)
+    shooter = await _having_shot(battle, shot)
+    hits = [shot.attack.scoring(die) for die in dice if die >= shot.need]
+    if hits and missile.entangles:
+        await _entangle(battle, shooter, target)
+    elif hits:
+        harm = await resolve(battle, target, hits, shooter)
+        text = f"{shooter.name} shoots {target.name}{harm.words}."
+        await suffer(battle, "shot", text, harm, shooter)
+    else:
+        text = f"{shooter.name} shoots at {target.name} and misses ({shot.need}+)."
+        await suffer(battle, "shot", text, Harm(target, Outcome.UNHURT), shooter, label="Miss")
+    for other in others:
+        await _also_hit(battle, shot, other, [shot.hit], "The blast also hits")
+    strays = [shot.hit for die in dice if die == shot.need - 1]
+    if shot.shield and strays and not missile.entangles and not battle.result:
+        battle.explain("A shot that misses by exactly 1 strikes the cover.")
+        await _also_hit(battle, shot, shot.shield, strays, "The shot strays, and hits")
+
+
+async def _having_shot(battle: Battle, shot: Aim) -> Model:
+    shooter = shot.shooter.marked(Mark.SHOT)
+    missile = shot.missile
+    if must_reload(warrior(shooter), missile):
+        shooter = shooter.marked(Mark.RELOADING, RELOADS_FOR)
+    if missile.once:
+        shooter = shooter.marked(used_mark(missile))
+    unseen = missile.stealthy and shooter.has(Mark.HIDDEN)
+    if unseen and not await passes(battle, shot.target, "i", "to spot the shooter"):
+        return shooter
+    return shooter.without(Mark.HIDDEN)
+
+
+async def _entangle(battle: Battle, shooter: Model, target: Model) -> None:
+    if await passes(battle, target, "s"):
+        text = f"{target.name} tears free of {shooter.name}'s net."
+        label = "Free"
+    else:
+        text = f"{shooter.name} nets {target.name}."
+        label = "Netted"
+        target = target.marked(Mark.NETTED, NETTED_FOR)
+    await suffer(battle, "shot", text, Harm(target, Outcome.UNHURT), shooter, label=label)
+
+
+async def _also_hit(battle: Battle, shot: Aim, other: Model, hits: list[Hit], words: str) -> None:
+    shooter = battle.models[shot.shooter.id]
+    other = battle.models[other.id]
+    if other.on_table and not battle.result:
+        harm = await resolve(battle, other, hits, shooter)
+        text = f"{words} {other.name}{harm.words}."
+        await suffer(battle, "shot", text, harm, None if other.side == shooter.side else shooter)

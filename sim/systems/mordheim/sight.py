@@ -1,32 +1,46 @@
 """Who sees whom, in and around the trees, and who can hide."""
 
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from sim.engine.battle import Battle, Step
 from sim.engine.parts import Model, Terrain
 from sim.engine.queries.display import Sight
 from sim.engine.saved import saved
 from sim.engine.table.places import screens_between
+from sim.engine.table.sightlines import past_buildings
 from sim.engine.words import inches
 from sim.geometry.sight import view
 from sim.systems.mordheim.checks import stat
 from sim.systems.mordheim.fights import engaged
 from sim.systems.mordheim.options import options
-from sim.systems.mordheim.warriors import DOWN, Mark
+from sim.systems.mordheim.warriors import DOWN, HELD, Mark
 
 WOODS = "forest", "jungle"
 SIGHT = "forest.sight"
 MOST_INITIATIVE = 10
+"""So nobody further off than this can spot a hidden model by being near."""
+HIDING_REACH = 1.0
+"""A model hides within so many inches of something that blocks sight."""
 
 
-def woods_at(battle: Battle, model: Model) -> tuple[Terrain | None, tuple[Terrain, ...]]:
-    """The section that a model stands within, if any, and all that its base touches."""
+class Woods(NamedTuple):
+    within: Terrain | None
+    """The section that a model stands within, if any."""
+    touched: tuple[Terrain, ...]
+    """All that its base touches."""
 
-    def look() -> tuple[Terrain | None, tuple[Terrain, ...]]:
+
+def woods_at(battle: Battle, model: Model) -> Woods:
+    if model.z:
+        return Woods(None, ())
+
+    def look() -> Woods:
         base = model.footprint
         near = battle.pieces_near(base.at, base.radius)
         touched = tuple([p for p in near if p.kind in WOODS and base.touches(p.shape)])
-        return next((piece for piece in touched if base.deep_in(piece.shape)), None), touched
+        within = next((piece for piece in touched if base.deep_in(piece.shape)), None)
+        return Woods(within, touched)
 
     return battle.remember(("woods", model.base, model.at, model.facing), look)
 
@@ -38,12 +52,13 @@ def sight(battle: Battle, viewer: Model, target: Model) -> Sight:
 
 def _stance(model: Model) -> Hashable:
     """All that sight reads of a model. An id will not do: after an undo, another may have it."""
-    return model.name, model.base, model.at, model.facing
+    return model.name, model.base, model.at, model.z, model.facing
 
 
 def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
     limit = options(battle).forest_sight
-    (mine, beside_me), (theirs, beside_them) = woods_at(battle, viewer), woods_at(battle, target)
+    mine, beside_me = woods_at(battle, viewer)
+    theirs, beside_them = woods_at(battle, target)
     close = viewer.within(limit, target)
     if not close and (wood := theirs or mine):
         inside = target if theirs else viewer
@@ -58,6 +73,10 @@ def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
         blocker = pieces[seen.blocker]
         rule = SIGHT if blocker.kind in WOODS else ""
         return Sight(False, seen.line, f"behind {blocker.name}", True, blocker.id, rule)
+    glimpse = past_buildings(battle, viewer.footprint, viewer.z, target.footprint, target.z)
+    if building := glimpse.blocker:
+        why = f"{'partly ' if glimpse.clear else ''}behind the walls of {building.name}"
+        return Sight(glimpse.clear > 0, seen.line, why, True, building.id)
     if beside_them:
         return Sight(True, seen.line, f"in the cover of {beside_them[0].name}", True, None, SIGHT)
     # The edge that a model looks out from is no cover for what it looks at.
@@ -69,9 +88,11 @@ def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
 
 def spotter(battle: Battle, model: Model) -> Model | None:
     """An enemy who has a clear view of a model, or is within his own Initiative of it."""
-    among_trees = bool(woods_at(battle, model)[1])  # Then it has cover from everyone.
     enemies = battle.enemies(model.side)
-    for enemy in model.near(MOST_INITIATIVE, enemies) if among_trees else enemies:
+    among_trees = bool(woods_at(battle, model).touched)
+    if among_trees:  # It has cover from everyone, so only those who are near can spot it.
+        enemies = model.near(MOST_INITIATIVE, enemies)
+    for enemy in enemies:
         if enemy.marks and enemy.has(Mark.STUNNED, Mark.TRAPPED):
             continue
         if enemy.within(MOST_INITIATIVE, model) and enemy.within(stat(battle, enemy, "i"), model):
@@ -86,13 +107,15 @@ def why_not_hide(battle: Battle, model: Model) -> str:
         return "already hidden"
     if model.has(Mark.CHARGED, Mark.FAILED_CHARGE):
         return "not after a charge"
+    if model.has(Mark.FELL):
+        return "not after a fall"
     if model.has(Mark.RAN, Mark.FLEEING, Mark.RALLIED):
         return "not after running"
-    if model.has(*DOWN, Mark.TRAPPED, Mark.STUCK) or engaged(battle, model):
+    if model.has(*DOWN, *HELD, Mark.TRAPPED, Mark.SQUABBLING) or engaged(battle, model):
         return "not now"
     base = model.footprint
-    near = battle.pieces_near(base.at, base.radius + 1)
-    if not any(piece.traits.blocks_sight and base.touches(piece.shape, 1) for piece in near):
+    near = battle.pieces_near(base.at, base.radius + HIDING_REACH)
+    if not any(p.traits.blocks_sight and base.touches(p.shape, HIDING_REACH) for p in near):
         return "needs cover"
     enemy = spotter(battle, model)
     return f"{enemy.name} would spot it" if enemy else ""
@@ -100,7 +123,7 @@ def why_not_hide(battle: Battle, model: Model) -> str:
 
 def reveal(battle: Battle) -> None:
     """After anything has moved: whoever is spotted is hidden no longer."""
-    hidden = Mark.HIDDEN
+    hidden = Mark.HIDDEN  # Looked up once, since this runs after every move.
     for model in [model for model in battle.models.values() if hidden in model.marks]:
         if model.on_table and (enemy := spotter(battle, model)):
             text = f"{enemy.name} spots {model.name}."

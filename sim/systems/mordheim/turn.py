@@ -10,7 +10,7 @@ from sim.engine.turns import BeginPhase
 from sim.engine.words import listed
 from sim.systems.mordheim.endings import RoutTest, check_wipeout
 from sim.systems.mordheim.fights import Fights, engaged, parted
-from sim.systems.mordheim.hooks import RecoveryBegan, ShootingBegan
+from sim.systems.mordheim.hooks import MovementBegan, RecoveryBegan, ShootingBegan
 from sim.systems.mordheim.melee import Brawl
 from sim.systems.mordheim.movement import DeclareCharges
 from sim.systems.mordheim.options import options
@@ -30,6 +30,7 @@ def steps(side: int) -> Sequence[Step]:
         BeginRecovery(side),
         Recover(side),
         BeginPhase(MOVEMENT),
+        BeginMovement(side),
         DeclareCharges(side),
         BeginPhase(SHOOTING),
         BeginShooting(side),
@@ -84,6 +85,14 @@ class Recover(Step):
         reveal(battle)
 
 
+@saved("mordheim.begin-movement")
+class BeginMovement(Step):
+    side: int
+
+    async def run(self, battle: Battle) -> None:
+        await battle.fire(MovementBegan(self.side))
+
+
 @saved("mordheim.begin-shooting")
 class BeginShooting(Step):
     side: int
@@ -111,7 +120,7 @@ class ForgetTurn(Step):
         battle.note("The turn's actions are over.", *(m.without(*FOR_ONE_TURN) for m in marked))
 
 
-async def look_round(battle: Battle, _: Moved | TurnBegan) -> None:
+async def reveal_hidden(battle: Battle, _: Moved | TurnBegan) -> None:
     """A move can bring the hidden into view, and so can trees that have left between turns."""
     reveal(battle)
 
@@ -121,7 +130,7 @@ async def after_displacement(battle: Battle, moment: Displaced) -> None:
     if broken := parted(battle):
         pairs = tuple(fight for fight in battle.state(Fights).pairs if fight not in broken)
         names = [f"{battle.models[f.a].name} from {battle.models[f.b].name}" for f in broken]
-        ended = "those fights are" if names[1:] else "their fight is"
+        ended = "those fights are" if len(names) > 1 else "their fight is"
         text = f"That parts {listed(names)}: {ended} over."
         battle.record("parted", text, Fights(pairs), rules=[moment.rule])
     shifted = [battle.models[id] for id in moment.models]

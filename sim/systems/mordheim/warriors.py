@@ -4,42 +4,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Self
 
+from sim.engine.books import names_of
 from sim.engine.errors import BadInput
 from sim.engine.looks import Look
 from sim.engine.parts import ON_TABLE, RESERVE, Description, Model, Profile
 from sim.engine.queries.display import Condition
 from sim.engine.rule import option
 from sim.engine.saved import saved
+from sim.engine.words import numbered
 from sim.geometry.bases import Base
-from sim.systems.mordheim import equipment
-from sim.systems.mordheim.equipment import Missile, Weapon
+from sim.systems.mordheim.abilities import AT_REST, Abilities, Case, Situation, flags_of
+from sim.systems.mordheim.charts import NO_ROLL
+from sim.systems.mordheim.equipment import Item
+from sim.systems.mordheim.hands import Hands, each_of, hands_of
+from sim.systems.mordheim.specials import (
+    MAIN_WEAPON,
+    PRAYERS,
+    Characteristic,
+    Effect,
+    Flags,
+    Lore,
+    Special,
+    Trait,
+)
+from sim.systems.mordheim.spells import Enchantment, Spell
 
 MOST_MODELS = 200
-
-Characteristic = Literal["m", "ws", "bs", "s", "t", "w", "i", "a", "ld"]
-CHARACTERISTICS: tuple[Characteristic, ...] = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld")
-
-if TYPE_CHECKING:
-    Item = str
-else:
-    Item = Literal[equipment.ITEMS]
-
-
-class Special(StrEnum):
-    FEAR = "fear"
-    FEARLESS = "ignores psychology"
-    DEAD = "dead"
-    NO_RUNNING = "no running"
-    ANIMAL = "animal"
-    LARGE = "large"
-    NO_EXPERIENCE = "no experience"
-    FEROCIOUS = "ferocious charge"
-    EXPERT_SWORDSMAN = "expert swordsman"
-    PERFECT_KILLER = "perfect killer"
-    FAR_VOICE = "far-reaching leader"
-    CASTER = "caster"
 
 
 class Mark(StrEnum):
@@ -49,29 +41,44 @@ class Mark(StrEnum):
     HIDDEN = "hidden"
     STUCK = "stuck"
     TRAPPED = "trapped"
+    """Out of everyone's reach, as down a well."""
     RELOADING = "reloading"
     KILLS = "kills"
+    STUPID = "stupid"
+    NETTED = "netted"
     # These are rolled for after the game.
     LIVES = "lives"
     DIES = "dies"
     AGAINST_THE_ODDS = "against-the-odds"
     # These last for one turn.
     PINNED = "pinned"
+    """An enemy was too near for it to run, as its turn began."""
     STOOD = "stood"
     RALLIED = "rallied"
     MOVED = "moved"
     RAN = "ran"
     CHARGED = "charged"
     FAILED_CHARGE = "failed-charge"
-    GROPED = "groped"
+    LOST_TARGET = "groped"
+    """It has failed the test to charge an enemy that it cannot see."""
     AFRAID = "afraid"
     SHOT = "shot"
     PARRIED = "parried"
+    DIVED = "dived"
+    FELL = "fell"
+    LEAP = "leap"
+    SQUABBLING = "squabbling"
+    EAGER = "eager"
+    """Its Animosity has sent it at the enemy, so it must charge if it can."""
+    ROUSED = "roused"
+    """It has heard the war horn."""
 
 
 FOR_ONE_TURN = tuple(Mark)[tuple(Mark).index(Mark.PINNED) :]
 DOWN = Mark.KNOCKED_DOWN, Mark.STUNNED
 OUT_OF_IT = *DOWN, Mark.FLEEING, Mark.TRAPPED
+HELD = Mark.STUCK, Mark.NETTED, Mark.STUPID
+"""On its feet, but going nowhere."""
 
 CONDITIONS = (
     Condition(Mark.KNOCKED_DOWN, "Knocked down", "down", pose="fallen"),
@@ -80,6 +87,9 @@ CONDITIONS = (
     Condition(Mark.HIDDEN, "Hidden", "eye", pose="hidden"),
     Condition(Mark.STUCK, "Sinking", "drop", most=4),
     Condition(Mark.TRAPPED, "Out of reach", "ring"),
+    Condition(Mark.STUPID, "In a stupor", "cross"),
+    Condition(Mark.NETTED, "Netted", "ring"),
+    Condition(Mark.SQUABBLING, "Squabbling", "cross"),
 )
 
 
@@ -103,54 +113,151 @@ class Warrior(Profile):
     group: str
     stats: Stats
     kit: tuple[str, ...] = ()
-    specials: tuple[Special, ...] = ()
+    specials: tuple[str, ...] = ()
     hero: bool = False
     save: int | None = None
     cost: int = 0
     experience: int = 0
+    spells: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    own: tuple[Item | Special | Spell, ...] = ()
+    """The rows behind those names that his roster wrote itself."""
+    enchantments: tuple[Enchantment, ...] = ()
+    lost: tuple[Trait, ...] = ()
+    """What this battle has taken from him, such as his frenzy."""
 
     def __hash__(self) -> int:
         return hash(self.group)  # Enough to tell warriors apart, and the odds are cached by them.
 
     def described(self) -> Description:
-        return Description(self.specials, self.kit)
+        words = (*self.specials, "caster") if self.is_wizard else self.specials
+        return Description(words, self.kit)
 
     def prefixed(self, prefix: str) -> Self:
         return replace(self, group=f"{prefix} {self.group}")
 
-    def has(self, *specials: Special) -> bool:
-        return any(map(self.specials.__contains__, specials))
+    @property
+    def as_mustered(self) -> Self:
+        return replace(self, enchantments=(), lost=())
 
     @cached_property
+    def items(self) -> tuple[Item, ...]:
+        return Item.called(self.kit, [row for row in self.own if isinstance(row, Item)])
+
+    @cached_property
+    def rules(self) -> tuple[Special, ...]:
+        own = [row for row in self.own if isinstance(row, Special)]
+        return Special.called(dict.fromkeys(self.specials), own)
+
+    @cached_property
+    def magic(self) -> tuple[Spell, ...]:
+        own = [row for row in self.own if isinstance(row, Spell)]
+        return Spell.called(dict.fromkeys(self.spells), own)
+
+    @property
+    def lore(self) -> Lore | None:
+        """Where he rolls a spell, if he knows none."""
+        return next((rule.lore for rule in self.rules if rule.lore), None)
+
+    @cached_property
+    def is_wizard(self) -> bool:
+        if self.magic:
+            return not all(spell.prayer for spell in self.magic)
+        return self.lore not in (None, PRAYERS)
+
+    @cached_property
+    def abilities(self) -> Abilities:
+        """Without those that need a weapon which he does not use."""
+        hands = self.hands
+        wielded = [hands.main, *hands.extras, *self.missiles]
+        if hands.second:
+            wielded.append(hands.second)
+        effects = []
+        for name, effect, item in self._effects():
+            if item and (item.in_melee or item.range):  # A weapon's effect is for itself alone.
+                using: tuple[str, ...] = (item.name,)
+            else:
+                using = tuple(hands.main.name if it == MAIN_WEAPON else it for it in effect.using)
+            if not using:
+                effects.append((name, effect))
+            elif any(weapon.is_among(using) for weapon in wielded):
+                effects.append((name, replace(effect, using=using)))
+        titles = [self.group, *self.kinds]
+        if self.is_wizard:
+            titles += ["caster", "spellcaster", "wizard"]
+        return Abilities(effects, titles, self.lost)
+
+    def _effects(self) -> Iterator[tuple[str, Effect, Item | None]]:
+        """Each with its name, and the item that gives it. Two of one name do no more than one."""
+        for rule in self.rules:
+            yield rule.name, rule, None
+        for item in {item.name: item for item in self.items}.values():
+            if item.gives:
+                yield item.name, item.gives, item
+        for enchantment in self.enchantments:
+            yield enchantment.name, enchantment.effect, None
+
+    def has(self, *traits: Trait) -> bool:
+        return not self.abilities.traits.isdisjoint(traits)
+
+    def stat(self, name: Characteristic, when: Situation = AT_REST) -> int:
+        """With his own rules, but nothing that the table does to him."""
+        printed: int = getattr(self.stats, name)
+        return max(0, printed + self.abilities.total(name, Case(when)))
+
+    @cached_property
+    def flags(self) -> Flags:
+        return self.abilities.flags
+
+    @property
     def causes_fear(self) -> bool:
-        return self.has(Special.FEAR, Special.DEAD)
+        return self.flags.causes_fear
 
-    @cached_property
+    @property
     def fearless(self) -> bool:
         """Ignores all psychology."""
-        return self.has(Special.FEARLESS, Special.DEAD)
+        return self.flags.ignores_psychology
 
     @cached_property
-    def hands(self) -> tuple[Weapon, Weapon | None]:
-        """What he fights with. A shield or buckler takes the place of a second weapon."""
-        weapons = [w for name, w in equipment.WEAPONS.items() for _ in range(self.kit.count(name))]
-        if not weapons:
-            return equipment.NATURAL, None
-        return weapons[0], weapons[1] if weapons[1:] and self.spare_hand(weapons[0]) else None
-
-    def spare_hand(self, main: Weapon) -> bool:
-        guarded = equipment.SHIELD in self.kit or equipment.BUCKLER in self.kit
-        return not (main.two_handed or main.alone or guarded)
+    def haste(self) -> int:
+        """How many times his Movement he runs and charges."""
+        return 3 if self.flags.sprints else 2
 
     @cached_property
-    def missiles(self) -> tuple[Missile, ...]:
-        return tuple(missile for name, missile in equipment.MISSILES.items() if name in self.kit)
+    def hands(self) -> Hands:
+        # `abilities` depends on what he holds, so it cannot be asked here.
+        keys = {key for _, effect, _ in self._effects() for key in effect.keys}
+        return hands_of(self.items, flags_of(keys), mounted=Trait.MOUNTED in keys)
+
+    @cached_property
+    def missiles(self) -> tuple[Item, ...]:
+        """The strongest first, and then the longest."""
+        missiles = {item.name: item for item in self.items if item.range}.values()
+        return tuple(sorted(missiles, key=lambda it: (-(it.strength or 0), -it.range)))
+
+    @cached_property
+    def pistols(self) -> tuple[Item, ...]:
+        return tuple(item for item in each_of(self.items) if item.pistol)
+
+    @cached_property
+    def has_shield(self) -> bool:
+        return any(item.adds_to_saves for item in self.items)
+
+    @cached_property
+    def weighed_down(self) -> bool:
+        return self.has_shield and any(item.heavy for item in self.items)
 
     def armour(self, melee: bool) -> int:
-        """The roll that saves him before modifiers; 7 for none."""
-        saves = [save for name, save in equipment.ARMOUR.items() if name in self.kit]
-        shield = equipment.SHIELD in self.kit and not (melee and self.hands[0].two_handed)
-        return min([*saves, self.save or 7]) - shield
+        """The roll that saves him, before modifiers. A shield makes it 1 better."""
+        uses_shield = self.has_shield and not self.flags.one_arm
+        if melee and not self.hands.guard:
+            uses_shield = False
+        shield = 1 if uses_shield else 0
+        saves = [(self.save or NO_ROLL) - shield]
+        for item in self.items:
+            if item.save:
+                saves.append(item.save if item.no_shield else item.save - shield)
+        return min(saves)
 
 
 def warrior(model: Model) -> Warrior:
@@ -161,6 +268,10 @@ def warrior(model: Model) -> Warrior:
 def standing(model: Model) -> bool:
     """On its feet and in the fight."""
     return model.where == ON_TABLE and not (model.marks and model.has(*OUT_OF_IT))
+
+
+def can_strike(model: Model) -> bool:
+    return standing(model) and not model.has(Mark.STUPID)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,52 +285,64 @@ class Entry:
     leader: bool = False
     equipment: tuple[Item, ...] = ()
     special: tuple[Special, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    kind: tuple[str, ...] = option(
+        (), "What it is, for hatred and spells, if its name does not say"
+    )
     save: int | None = option(None, "A save that needs no armour", least=2, most=6)
     base: Base = Base.round_mm(25)
     initial: str = option("", "One or two letters for its base")
     look: Look = option((), "Its miniature's body, mount and weapons; guessed if left out")
+    reminders: tuple[str, ...] = option((), "What Birnam does not play, to show on its card")
     cost: int = option(0, "Gold crowns each, with equipment", least=0)
     experience: int = option(0, "Experience before the game", least=0)
+
+    def profile(self, leads: bool, warbands_kind: tuple[str, ...]) -> Warrior:
+        rows: list[Item | Special | Spell] = [*self.equipment, *self.special, *self.spells]
+        return Warrior(
+            group=self.name,
+            stats=self.stats,
+            kit=names_of(self.equipment),
+            specials=names_of(self.special),
+            hero=self.hero or leads,
+            save=self.save,
+            cost=self.cost,
+            experience=self.experience,
+            spells=names_of(self.spells),
+            kinds=(*self.kind, *warbands_kind),
+            own=tuple(row for row in rows if not row.bundled),
+        )
 
 
 @dataclass(frozen=True)
 class Warband:
     warriors: tuple[Entry, ...]
+    kind: tuple[str, ...] = option((), "What all of them are, such as skaven, for hatred")
 
     def models(self, side: int) -> Iterator[Model]:
-        total = sum(entry.count for entry in self.warriors)
-        if not 1 <= total <= MOST_MODELS:
-            raise BadInput(f"warriors: there are {total} models. Field 1 to {MOST_MODELS}.")
+        everyone = [entry.name for entry in self.warriors for _ in range(entry.count)]
+        if not 1 <= len(everyone) <= MOST_MODELS:
+            raise BadInput(f"warriors: there are {len(everyone)} models. Field 1 to {MOST_MODELS}.")
         leaders = [entry for entry in self.warriors if entry.leader] or self.warriors[:1]
         if len(leaders) > 1:
             names = " and ".join(entry.name for entry in leaders)
             raise BadInput(f"warriors: {names} are all marked as leader. Keep one.")
-        number = 0
+        roll_call = enumerate(numbered(everyone), 1)
         for entry in self.warriors:
-            profile = Warrior(
-                entry.name,
-                entry.stats,
-                entry.equipment,
-                entry.special,
-                entry.hero or entry is leaders[0],
-                entry.save,
-                entry.cost,
-                entry.experience,
-            )
-            alike = [other for other in self.warriors if other.name == entry.name]
-            before = sum(e.count for e in alike[: [e is entry for e in alike].index(True)])
-            for n in range(1, entry.count + 1):
-                number += 1
-                several = len(alike) > 1 or entry.count > 1
+            leads = entry is leaders[0]
+            profile = entry.profile(leads, self.kind)
+            for n in range(entry.count):
+                number, name = next(roll_call)
                 yield Model(
-                    f"{entry.name} {before + n}" if several else entry.name,
+                    name,
                     side,
                     entry.base,
                     where=RESERVE,
                     profile=profile,
                     wounds=entry.stats.w,
-                    leader=entry is leaders[0] and n == 1,
+                    leader=leads and n == 0,
                     initial=entry.initial[:2],
                     look=entry.look,
+                    reminders=entry.reminders,
                     id=f"{'ab'[side]}{number}",
                 )

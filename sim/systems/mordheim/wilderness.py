@@ -12,13 +12,16 @@ from sim.engine.words import count
 from sim.geometry.outline import Outline
 from sim.systems.mordheim.checks import passes
 from sim.systems.mordheim.fights import engaged
-from sim.systems.mordheim.harm import Outcome, befall
+from sim.systems.mordheim.harm import inflict
 from sim.systems.mordheim.hooks import BogReach, Citation, Halt, Hindrance, Hindrances
 from sim.systems.mordheim.options import options
 from sim.systems.mordheim.sight import WOODS
 from sim.systems.mordheim.warriors import Mark, standing
+from sim.systems.mordheim.wounding import Outcome
 
+# Mordheim, "Wilderness"
 RESCUE_REACH = 2.0
+"""A friend within so many inches may pull a model out of a bog."""
 
 
 def swamp_rule(battle: Battle) -> str:
@@ -33,14 +36,15 @@ def slow_ground(battle: Battle, query: PathCost) -> Iterator[Going]:
 
 
 def bogs(battle: Battle, _: Hindrances) -> Iterator[Hindrance]:
-    if not (odds := options(battle).bog_on):
+    if not (stuck_on := options(battle).bog_on):
         return
     reach = battle.tally(BogReach()).total
     for swamp in battle.pieces("swamp"):
         outline = swamp.shape
         if reach:
             outline = battle.remember(("bog", swamp.id, reach), partial(_widened, swamp, reach))
-        warning = f"{swamp.name}: stuck on {'a 1' if odds == 1 else f'1 to {odds}'}"
+        rolls = "a 1" if stuck_on == 1 else f"1 to {stuck_on}"
+        warning = f"{swamp.name}: stuck on {rolls}"
         yield Hindrance(outline, warning, partial(_wade, battle, swamp), within=True)
 
 
@@ -49,9 +53,10 @@ def _widened(swamp: Terrain, reach: float) -> Outline:
 
 
 async def _wade(battle: Battle, swamp: Terrain, model: Model) -> Halt | None:
-    odds = options(battle).bog_on
-    reasons, rules = [f"to wade through {swamp.name}"], [swamp_rule(battle)]
-    if await Roll("bog", side=model.side, need=odds + 1, reasons=reasons, rules=rules) > odds:
+    need = options(battle).bog_on + 1
+    reasons = [f"to wade through {swamp.name}"]
+    rules = [swamp_rule(battle)]
+    if await Roll("bog", side=model.side, need=need, reasons=reasons, rules=rules) >= need:
         return None
     rounds = await Roll("rounds to sink", sides=3, side=model.side, reasons=["D3 + 1"]) + 1
     return Halt(f"sticks fast in {swamp.name}, with {rounds} rounds to live", (Mark.STUCK, rounds))
@@ -59,12 +64,13 @@ async def _wade(battle: Battle, swamp: Terrain, model: Model) -> Halt | None:
 
 async def sink(battle: Battle, model: Model) -> None:
     """One more round in the bog."""
-    left, rule = model.count(Mark.STUCK) - 1, swamp_rule(battle)
+    left = model.count(Mark.STUCK) - 1
+    rule = swamp_rule(battle)
     if left:
         text = f"{model.name} sinks deeper: {count(left, 'round')} left."
         battle.record("sink", text, model.marked(Mark.STUCK, left), side=model.side, rules=[rule])
     else:
-        await befall(battle, model, Outcome.OUT, f"The bog closes over {model.name}.", rule)
+        await inflict(battle, model, Outcome.OUT, f"The bog closes over {model.name}.", rule)
 
 
 @saved("mordheim.rescue")
@@ -74,16 +80,18 @@ class Rescue(Step):
     model: str
 
     async def run(self, battle: Battle) -> None:
-        model, rules = battle.models[self.model], [swamp_rule(battle)]
-        for friend in battle.side(model.side) if model.has(Mark.STUCK) else ():
+        model = battle.models[self.model]
+        if not model.has(Mark.STUCK):
+            return
+        rules = [swamp_rule(battle)]
+        for friend in battle.side(model.side):
             able = standing(friend) and not friend.has(Mark.STUCK) and not engaged(battle, friend)
             if not able or not friend.within(RESCUE_REACH, model):
                 continue
             if await passes(battle, friend, "s"):
                 text = f"{friend.name} hauls {model.name} free of the bog."
-                battle.record(
-                    "rescue", text, model.without(Mark.STUCK), side=model.side, rules=rules
-                )
+                free = model.without(Mark.STUCK)
+                battle.record("rescue", text, free, side=model.side, rules=rules)
                 return
             text = f"{friend.name} cannot pull {model.name} out."
             battle.record("rescue", text, side=model.side, rules=rules)

@@ -1,11 +1,10 @@
-"""The geometry and the odds of a charge: one wheel, a straight run, and closing the door."""
+"""The path of a charge: one wheel, a straight run, and aligning with the enemy."""
 
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import product
 from typing import NamedTuple
 
 from sim.engine.battle import Battle
@@ -13,69 +12,16 @@ from sim.engine.parts import Terrain
 from sim.geometry.blocks import Block, Face, swerve
 from sim.geometry.plane import EPS, along, bearing_to, off_line
 from sim.systems.regiments import field
+from sim.systems.regiments.distances import DistanceRoll, charge_range
 from sim.systems.regiments.fights import CONTACT
-from sim.systems.regiments.manoeuvres import movement
-from sim.systems.regiments.nerve import swift
 from sim.systems.regiments.options import edition
-from sim.systems.regiments.troops import Special
 from sim.systems.regiments.units import Regiment, regiments
 
 WHEEL_STEP = 5
 """Degrees between the wheels that are tried when the direct way is blocked."""
-
-
-@dataclass(frozen=True)
-class Reach:
-    """`base` inches, the best `keep` of `dice` (the worst if negative), and `extra` dice."""
-
-    base: int
-    dice: int
-    keep: int
-    extra: int = 0
-    reroll: bool = False
-    reasons: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ()
-
-    @property
-    def longest(self) -> int:
-        """The furthest target that may be declared. A die added by Swiftstride counts as 3."""
-        return self.base + 6 * abs(self.keep) + 3 * self.extra
-
-    def chance(self, distance: float) -> float:
-        once = _at_least(self.dice, self.keep, self.extra, math.ceil(distance - self.base - EPS))
-        return once + (1 - once) * once * self.reroll
-
-
-@cache
-def _at_least(dice: int, keep: int, extra: int, total: int) -> float:
-    rolls = [
-        sum(sorted(faces[:dice], reverse=keep > 0)[: abs(keep)]) + sum(faces[dice:])
-        for faces in product(range(1, 7), repeat=dice + extra)
-    ]
-    return sum(roll >= total for roll in rolls) / len(rolls)
-
-
-def reach(battle: Battle, unit: Regiment, pieces: list[Terrain]) -> Reach:
-    """The range of a charge whose path touches these pieces."""
-    rules = edition(battle)
-    dice, keep, extra, reasons = 2, rules.charge_dice_kept, 0, []
-    if rough := field.slowing(battle, unit, pieces):
-        keep = -keep
-        reasons.append(f"{rough.name}: −1 Movement, and the lower die")
-    tangle = field.hitch(battle, unit, pieces, "charge")
-    cited = [tangle.rule]
-    if tangle.binds:
-        dice, keep = 1, 1
-        reasons.append(tangle.words)
-    if swift(battle, unit):
-        tangle = field.hitch(battle, unit, pieces, "swiftstride")
-        cited.append(tangle.rule)
-        reasons.append(tangle.words if tangle.binds else "Swiftstride")
-        if not tangle.binds:
-            dice, extra = (dice, 1) if rules.swiftstride_adds else (dice + 1, 0)
-    reroll = rules.tribal_rules and Special.WARBAND in unit.troop.specials
-    base = movement(battle, unit, pieces)
-    return Reach(base, dice, keep, extra, reroll, tuple(reasons), tuple(cited))
+MOST_WHEEL = 90
+LEAST_CONTACT = 0.25
+"""The inches of their sides by which two units must meet."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +34,15 @@ class Approach:
     route: list[Block]
     degrees: float
     distance: float
-    reach: Reach
+    reach: DistanceRoll
 
     @property
     def chance(self) -> float:
         return self.reach.chance(self.distance)
+
+    @property
+    def side_struck(self) -> str:
+        return "walls" if self.target.building else self.face.word
 
 
 def struck_face(unit: Regiment, target: Regiment) -> Face:
@@ -103,17 +53,17 @@ def struck_face(unit: Regiment, target: Regiment) -> Face:
 
 
 def closed_up(unit: Regiment, face: Face = Face.FRONT) -> Regiment:
-    """Skirmishers ranked up on one of their sides."""
+    """Skirmishers ranked up on one of their sides, whose middle stays where it is."""
     if not unit.loose:
         return unit
     tight = unit.but(loose=False)
-    (x, y), (tx, ty) = unit.block.edge(face)[0], tight.block.edge(face)[0]
-    return tight.at(
-        tight.block.centred((tight.block.centre[0] + x - tx, tight.block.centre[1] + y - ty))
-    )
+    (x, y), _ = unit.block.edge(face)
+    (tight_x, tight_y), _ = tight.block.edge(face)
+    centre_x, centre_y = tight.block.centre
+    return tight.at(tight.block.centred((centre_x + x - tight_x, centre_y + y - tight_y)))
 
 
-def dock(
+def align(
     battle: Battle,
     unit: Regiment,
     met: Block,
@@ -126,29 +76,43 @@ def dock(
     It leaves half of the side to a `partner` that is charging it too.
     """
     middle, length = target.block.edge(face)
-    facing, width, depth = target.facing + face + 180, unit.block.width, unit.block.depth
+    facing = target.facing + face + 180
+    width, depth = unit.block.width, unit.block.depth
     flush = Block(middle, facing, width, depth)
-    came = flush.local(met.front)[0]
-    full, last = abs(length - width) / 2, (length + width) / 2 - 0.25
-    step = unit.troop.base.width / 2
-    offsets = [max(-full, min(full, came)), full, -full]
-    offsets += [sign * n * step for n in range(int(last / step) + 1) for sign in (1, -1)]
-    rest = [
-        other for other in field.others(battle, unit.id, target.id) if flush.near(other.block, last)
-    ]
-    for other in rest:  # Shoulder to shoulder with whoever is there already.
+
+    # Offsets are along the side that is struck, from its middle.
+    arrived = flush.local(met.front)[0]
+    in_full_contact = abs(length - width) / 2
+    furthest = (length + width) / 2 - LEAST_CONTACT
+    half_base = unit.troop.base.width / 2
+    others = field.others(battle, unit.id, target.id)
+    near = [other for other in others if flush.near(other.block, furthest)]
+
+    def has_room(offset: float) -> Block | None:
+        block = Block(along(middle, facing + 90, offset), facing, width, depth)
+        return None if abs(offset) > furthest or field.overlap(battle, block, near) else block
+
+    if partner:
+        ours = flush.local(unit.block.centre)[0]
+        theirs = flush.local(partner.block.centre)[0]
+        if block := has_room(math.copysign(width / 2, ours - theirs)):
+            return block
+    nearest = max(-in_full_contact, min(in_full_contact, arrived))
+    if block := has_room(nearest):
+        return block
+
+    offsets = [in_full_contact, -in_full_contact]
+    for n in range(int(furthest / half_base) + 1):
+        offsets += n * half_base, -n * half_base
+    for other in near:  # Shoulder to shoulder with whoever is there already.
         across = [flush.local(corner)[0] for corner in other.block.corners]
         offsets += min(across) - width / 2, max(across) + width / 2
-    offsets.sort(key=lambda x: (round(max(0, abs(x) - full), 6), round(abs(x - came), 6)))
-    if partner:
-        mine, theirs = (flush.local(each.block.centre)[0] for each in (unit, partner))
-        offsets.insert(0, math.copysign(width / 2, mine - theirs))
-    for offset in offsets:
-        if abs(offset) <= last:
-            block = Block(along(middle, facing + 90, offset), facing, width, depth)
-            if not field.overlap(battle, block, rest):
-                return block
-    return None
+
+    def preference(offset: float) -> tuple[float, float]:
+        contact_lost = max(0, abs(offset) - in_full_contact)
+        return round(contact_lost, 6), round(abs(offset - arrived), 6)
+
+    return next(filter(None, map(has_room, sorted(offsets, key=preference))), None)
 
 
 class Course(NamedTuple):
@@ -179,7 +143,7 @@ def _direct_courses(unit: Regiment, target: Regiment, face: Face) -> list[Course
     turns = [swerve(block.facing, bearing_to(start, aim)) for aim in aims]
     if not unit.nimble:
         turns = [0.0, *(turns[0] * share for share in (0.25, 0.5, 0.75)), *turns]
-        turns = [round(turn, 1) for turn in turns if abs(turn) <= 90]
+        turns = [round(turn, 1) for turn in turns if abs(turn) <= MOST_WHEEL]
     return [Course(0.0, turn) for turn in dict.fromkeys(turns)]
 
 
@@ -192,9 +156,10 @@ def _detours(unit: Regiment, target: Regiment, advance: float) -> Iterator[Cours
             for ours in block.corners
             for theirs in target.block.corners
         ]
-        widest = 180 if unit.nimble else 90
+        leftmost, rightmost = min(bearings), max(bearings)
+        widest = 180 if unit.nimble else MOST_WHEEL
         for turn in range(-widest, widest + 1, WHEEL_STEP):
-            if min(bearings) <= turn <= max(bearings):
+            if leftmost <= turn <= rightmost:
                 yield Course(lead, turn)
 
 
@@ -230,7 +195,8 @@ def _obstacle(
         for other in rest:
             if path.start.run_to(other.block, path.bearing) < path.run - EPS:
                 return other.name
-        if wall := field.run(battle, path.start, path.bearing, path.run, ())[1]:
+        wall = field.run(battle, path.start, path.bearing, path.run, ())[1]
+        if wall and wall.id != target.building:
             return wall.name
     if not unit.nimble:
         before = unit.block.slid(unit.facing, path.course.lead)
@@ -243,17 +209,17 @@ def _obstacle(
 
 def _through_a_wall(battle: Battle, unit: Regiment, path: ChargePath) -> bool:
     """A quick test that is never wrong when it says yes."""
+    if unit.troop.fly:
+        return False
     start = path.start
     if unit.nimble:
         end = along(start.centre, path.bearing, path.run)
-        lane = Block(end, path.bearing, min(start.width, start.depth), path.run)
+        width = min(start.width, start.depth)
     else:
-        lane = Block(
-            along(start.front, path.bearing, path.run), path.bearing, start.width, path.run
-        )
-    return not unit.troop.fly and any(
-        lane.distance(wall.at) < wall.shape.heart - 0.01 for wall in field.walls(battle)
-    )
+        end = along(start.front, path.bearing, path.run)
+        width = start.width
+    lane = Block(end, path.bearing, width, path.run)
+    return any(lane.distance(wall.at) < wall.shape.heart - 0.01 for wall in field.walls(battle))
 
 
 def _on_their_heels(unit: Regiment, path: ChargePath) -> Block:
@@ -268,10 +234,12 @@ def _clear_path(battle: Battle, unit: Regiment, target: Regiment, face: Face) ->
     gap = unit.block.gap(target.block)
     around = gap + unit.block.arc(90) + 2 * target.block.radius
     rest = [o for o in field.others(battle, unit.id, target.id) if unit.block.near(o.block, around)]
+    # Those nearest to the line between the two are the likeliest to block it, so they come first.
     rest.sort(key=lambda other: round(off_line(other.block.centre, unit.front, target.front), 6))
     reason = "no single wheel brings it into contact"
     if direct:
-        if not (blocker := _obstacle(battle, unit, target, direct[0], rest)):
+        blocker = _obstacle(battle, unit, target, direct[0], rest)
+        if not blocker:
             return direct[0]
         reason = f"{blocker} would be in the way"
     advance = 0.0
@@ -290,7 +258,7 @@ def _clear_path(battle: Battle, unit: Regiment, target: Regiment, face: Face) ->
 def _outline(unit: Regiment) -> Hashable:
     """All that the search for a path reads of a unit."""
     shape = unit.front, unit.facing, unit.size, unit.files, unit.loose
-    return unit.id, unit.troop.id, shape, unit.fleeing
+    return unit.id, unit.troop.id, shape, unit.fleeing, unit.building
 
 
 def plot_charge(
@@ -303,17 +271,17 @@ def plot_charge(
     """The shortest way into contact, however long, or why there is none."""
     if face is None:
         face = struck_face(unit, target)
-    units = (unit, target, *filter(None, [partner]), *regiments(battle))
-    key = "charge route", face, bool(partner), *map(_outline, units)
+    movers = (unit, target, partner) if partner else (unit, target)
+    units = *movers, *regiments(battle)
+    key = "charge route", face, bool(partner), field.vortex_spots(battle), *map(_outline, units)
     route = battle.remember(key, lambda: _route(battle, unit, target, face, partner))
     if isinstance(route, str):
         return route
     path, stops, ground = route
     distance = path.cost if edition(battle).charge_wheel_costs else unit.block.gap(target.block)
-    ranged = reach(battle, unit, ground)
-    return Approach(
-        *_as_they_meet(unit, target, face), face, stops, path.course.degrees, distance, ranged
-    )
+    charger, struck = _as_they_meet(unit, target, face)
+    roll = charge_range(battle, unit, ground)
+    return Approach(charger, struck, face, stops, path.course.degrees, distance, roll)
 
 
 def _as_they_meet(unit: Regiment, target: Regiment, face: Face) -> tuple[Regiment, Regiment]:
@@ -326,14 +294,14 @@ def _route(
     """The path, each stop on it, and the terrain that it crosses."""
     block = unit.block
     charger, struck = _as_they_meet(unit, target, face)
-    if not target.fleeing and not dock(battle, charger, block, struck, face):
+    if not target.fleeing and not align(battle, charger, block, struck, face):
         return _no_room(battle, charger, struck, face)
     path = _clear_path(battle, unit, target, face)
     if isinstance(path, str):
         return path
     end: Block | None = _on_their_heels(unit, path)
     if not target.fleeing:
-        end = dock(battle, charger, path.met, struck, face, partner)
+        end = align(battle, charger, path.met, struck, face, partner)
     if not end:
         return _no_room(battle, charger, struck, face)
     route = [block]
@@ -342,7 +310,7 @@ def _route(
     if not unit.nimble:
         route += field.wheel(route[-1], path.course.degrees)[1:]
     route += path.met, end
-    return path, route, field.trodden(battle, unit, route, bool(unit.troop.fly))
+    return path, route, field.terrain_crossed(battle, unit, route, bool(unit.troop.fly))
 
 
 def _no_room(battle: Battle, unit: Regiment, target: Regiment, face: Face) -> str:

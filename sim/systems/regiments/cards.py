@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import shapely
 
 from sim.engine.battle import Battle
-from sim.engine.parts import CASUALTY, Model, Terrain
+from sim.engine.parts import BUILDING, CASUALTY, Model, Terrain
 from sim.engine.queries.display import (
     Card,
     Debrief,
@@ -20,7 +20,8 @@ from sim.engine.queries.display import (
 from sim.engine.table.deploying import zone_of
 from sim.engine.words import capital, count, listed
 from sim.systems.regiments import field, keywords
-from sim.systems.regiments.approach import reach
+from sim.systems.regiments.buildings import ASSAULT_PARTY, SHOTS_A_FLOOR, floors_of
+from sim.systems.regiments.distances import charge_range
 from sim.systems.regiments.editions import MOVEMENT
 from sim.systems.regiments.fights import Declared, engaged, opponents
 from sim.systems.regiments.harm import toughness
@@ -28,36 +29,36 @@ from sim.systems.regiments.hills import HILL
 from sim.systems.regiments.hooks import Bonus, Initiative
 from sim.systems.regiments.nerve import leadership, rank_bonus
 from sim.systems.regiments.options import edition
+from sim.systems.regiments.rows import MUSICIAN
 from sim.systems.regiments.sight import range_ahead
-from sim.systems.regiments.troops import Kit, troop_of
+from sim.systems.regiments.troops import troop_of
 from sim.systems.regiments.units import Mark, regiment, regiment_of, regiments
 from sim.systems.regiments.victory import entries, points, spoils
 
 
 def card(battle: Battle, model: Model) -> Card:
-    troop, unit = troop_of(model), regiment_of(battle, model)
+    troop = troop_of(model)
+    unit = regiment_of(battle, model)
     printed = vars(troop.stats)
     now = printed | {"w": model.wounds}
     if unit and unit.on_table:
-        now["t"], now["ld"] = toughness(unit, model), leadership(battle, unit)[0]
+        now["t"] = toughness(edition(battle), unit, model)
+        now["ld"], _ = leadership(battle, unit)
         now["i"] = max(1, now["i"] + battle.tally(Initiative(unit)).total)
-    stats = (
-        Stat(
-            "Ld" if name == "ld" else name.upper(),
-            str(n),
-            (n > printed[name]) - (n < printed[name]),
-        )
-        for name, n in now.items()
-    )
     kind = "General" if model.leader else capital(troop.category)
     return Card(
-        model.name,
+        troop.name if troop.leads else model.name,
         f"{kind} · {troop.arm}",
-        tuple(stats),
+        tuple(_stat(name, value, printed[name]) for name, value in now.items()),
         keywords.COLUMNS,
         tuple(keywords.weapons(battle, model)),
         tuple(keywords.keywords(battle, model)),
     )
+
+
+def _stat(name: str, value: int, printed: int) -> Stat:
+    change = max(-1, min(1, value - printed))
+    return Stat("Ld" if name == "ld" else name.upper(), str(value), change)
 
 
 def formations(battle: Battle, _: Formations) -> Iterator[Formation]:
@@ -67,11 +68,18 @@ def formations(battle: Battle, _: Formations) -> Iterator[Formation]:
         members = tuple(id for id in unit.members if id not in characters)
         middle = (unit.abreast - 1) / 2
         slots = {id: unit.slot(number) for number, id in enumerate(unit.members)}
-        places = iter(sorted(members, key=lambda id: (slots[id][0], abs(slots[id][1] - middle))))
-        standard = next(places, None) if unit.flies_colours else None
-        musician = next(places, None) if Kit.MUSICIAN in unit.troop.kit else None
+        bearers = [id for id in members if not unit.troop_of(id).leads]
+        places = iter(sorted(bearers, key=lambda id: (slots[id][0], abs(slots[id][1] - middle))))
+        standard = next(places, None) if unit.has_standard else None
+        musician = next(places, None) if unit.troop.has(MUSICIAN) else None
         yield Formation(
-            unit.name, members, unit.troop.count, characters, standard, musician, unit.loose
+            unit.name,
+            members,
+            unit.troop.count,
+            characters,
+            standard,
+            musician,
+            unit.loose or bool(unit.building),
         )
 
 
@@ -79,20 +87,36 @@ def notes(battle: Battle, query: Notes) -> Iterator[str]:
     if isinstance(query.piece, Terrain):
         yield from _ground_notes(battle, query.piece)
         return
-    troop, unit = troop_of(query.piece), regiment_of(battle, query.piece)
+    troop = troop_of(query.piece)
+    unit = regiment_of(battle, query.piece)
     if unit and unit.size > 1:
-        ranks = f", ranks +{bonus}" if (bonus := rank_bonus(battle, unit)) else ""
+        bonus = rank_bonus(battle, unit)
+        ranks = f", ranks +{bonus}" if bonus else ""
         yield f"Unit Strength {unit.strength}{ranks}"
     if not unit or not unit.on_table:
         return
-    if unit.heroes and not troop.character:
-        yield f"With {listed([hero.name for hero in unit.heroes])}"
+    if unit.notables and not troop.notable:
+        yield f"With {listed([each.name for each in unit.notables])}"
+    if unit.duellist:
+        yield f"{unit.troop_of(unit.duellist).name} is in a challenge"
+    for id in unit.retired:
+        if id in unit.members:
+            yield f"{unit.troop_of(id).name} has refused a challenge"
+    if spells := unit.spells:
+        yield f"Under {listed([spell.title for spell in spells])}"
+    if unit.has(Mark.BEATEN):
+        yield "It has lost a round of combat"
+    if unit.has(Mark.BLESSED):
+        yield "Blessed"
+    if unit.building in battle.terrain:
+        yield f"The garrison of {battle.terrain[unit.building].name}"
     if foes := opponents(battle, unit):
         yield f"Fighting {listed([foe.name for foe in foes])}"
-    elif battle.clock.phase == MOVEMENT and not unit.fleeing:
-        yield f'Shaded: its longest charge, {reach(battle, unit, []).longest}"'
+    elif battle.clock.phase == MOVEMENT and not unit.fleeing and not unit.building:
+        yield f'Shaded: its longest charge, {charge_range(battle, unit, []).longest}"'
     for piece in field.within(battle, unit):
-        yield f"Within {piece.name}" + f": {piece.type.replace('-', ' ')}" * bool(piece.type)
+        sort = f": {piece.type.replace('-', ' ')}" if piece.type else ""
+        yield f"Within {piece.name}{sort}"
 
 
 def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
@@ -100,10 +124,11 @@ def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
     if piece.kind in field.DIFFICULT and rules.difficult_terrain:
         yield "Difficult: −1 Movement, and a charge uses the lower die."
     if piece.kind in field.WOODS:
-        yield "It gives cover" + (
-            ", and blocks sight across it." if rules.bodies_block_sight else "."
-        )
-        if rules.woods_trip_riders:
+        if rules.bodies_block_sight:
+            yield "It gives cover, and blocks sight across it."
+        else:
+            yield "It gives cover."
+        if rules.woods_dangerous_to_cavalry:
             yield "Dangerous to hurrying cavalry and to flyers. Nobody is steadfast inside."
     elif piece.kind == HILL:
         yield "It blocks sight across it. A unit wholly on it sees, and is seen, over others."
@@ -111,25 +136,35 @@ def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
             yield "Two ranks shoot from it, and the higher unit in a combat scores 1."
         else:
             yield "A charge downhill scores 1."
+    elif piece.kind == BUILDING:
+        shots = SHOTS_A_FLOOR * len(floors_of(piece))
+        yield f"One infantry unit may garrison it, in hard cover, and {shots} may shoot from it."
+        yield f"In an assault {ASSAULT_PARTY} a side fight, and its garrison is steadfast."
     elif piece.kind == "swamp":
         yield "Dangerous" + ("." if rules.always_dangerous else " to any move but a walk.")
-        if rules.skirmishers_wade:
+        if rules.skirmishers_ignore_marsh:
             yield "Skirmishers take no test."
-        if rules.marsh_trips_riders_on > 1:
-            yield f"Cavalry fail on {rules.marsh_trips_riders_on} or less."
+        if rules.cavalry_fail_marsh_on > 1:
+            yield f"Cavalry fail on {rules.cavalry_fail_marsh_on} or less."
 
 
 def standing(battle: Battle, query: Standing) -> Iterator[str]:
     yield f"Victory points {points(battle, query.side).total}"
     if units := regiments(battle, query.side):
         fleeing = sum(unit.fleeing for unit in units)
-        yield f"{count(len(units), 'unit')} on the field" + f", {fleeing} fleeing" * bool(fleeing)
+        on_the_field = f"{count(len(units), 'unit')} on the field"
+        yield f"{on_the_field}, {fleeing} fleeing" if fleeing else on_the_field
 
 
 def debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:
     for models in entries(battle, query.side):
         left = sum(model.where != CASUALTY for model in models)
-        fate = "lost" if not left else f"{left} of {len(models)} left" if models[1:] else "survives"
+        if not left:
+            fate = "lost"
+        elif len(models) > 1:
+            fate = f"{left} of {len(models)} left"
+        else:
+            fate = "survives"
         lost = sum(prize.value for prize in spoils(battle, models))
         yield models[0].name, f"{fate}, yielding {lost} points" if lost else fate
     for bonus in battle.gather(Bonus(query.side)):
@@ -151,7 +186,7 @@ def zones(battle: Battle, query: Zones) -> Iterator[Zone]:
     unit = regiment_of(battle, query.selected) if query.selected else None
     if not unit or not unit.on_table or unit.fleeing or engaged(battle, unit):
         return
-    if battle.clock.phase != MOVEMENT:
+    if battle.clock.phase != MOVEMENT or unit.building:
         return
-    charge = range_ahead(battle, unit, "Charge", reach(battle, unit, []).longest)
+    charge = range_ahead(battle, unit, "Charge", charge_range(battle, unit, []).longest)
     yield Zone(charge.region & shapely.box(0, 0, *battle.scenario.table), "", side=unit.side)

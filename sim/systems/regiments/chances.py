@@ -9,21 +9,23 @@ from sim.engine.queries.chances import Consequences, Exchange, Exchanges, Odds, 
 from sim.engine.ranges import Range
 from sim.engine.words import count, percent
 from sim.geometry.blocks import Face
-from sim.systems.regiments import magic
-from sim.systems.regiments.approach import Approach, closed_up, plot_charge, reach
+from sim.systems.regiments.approach import Approach, closed_up, plot_charge
 from sim.systems.regiments.charges import approaches, as_if_charged, why_not_charge
 from sim.systems.regiments.combat_odds import CombatOdds, combat_odds, fighters_with
 from sim.systems.regiments.combatants import Combatant, Contact, combatant
+from sim.systems.regiments.distances import (
+    LONGEST_FLIGHT,
+    chance_to_catch,
+    charge_range,
+    flee_range,
+)
 from sim.systems.regiments.fights import engaged, opponents
 from sim.systems.regiments.flight import away_from
-from sim.systems.regiments.miscasts import spells_of, wizards
-from sim.systems.regiments.pursuit import chance_to_catch, dash_range
 from sim.systems.regiments.shooting import aim
 from sim.systems.regiments.sight import in_arc, look, range_ahead
-from sim.systems.regiments.troops import Spell
 from sim.systems.regiments.units import Regiment, regiment, regiment_of
-
-LONGEST_FLIGHT = 18
+from sim.systems.regiments.volleys import Volley
+from sim.systems.regiments.wizards import spells_of, wizards
 
 
 def exchanges(battle: Battle, query: Exchanges) -> Iterator[Exchange]:
@@ -48,10 +50,10 @@ def _combat(battle: Battle, unit: Regiment, enemy: Regiment) -> tuple[str, Comba
     if enemy in opponents(battle, unit):
         return "This combat's next round", combat_odds(fighters_with(battle, unit.id))
     if way := _charge(battle, unit, enemy):
-        title = f"If you charge its {way.face.word} ({percent(way.chance)} to reach)"
+        title = f"If you charge its {way.side_struck} ({percent(way.chance)} to reach)"
         return title, combat_odds(fighters_with(as_if_charged(battle, way), unit.id))
     if way := _charge(battle, enemy, unit):
-        title = f"If it charges your {way.face.word} ({percent(way.chance)} to reach)"
+        title = f"If it charges your {way.side_struck} ({percent(way.chance)} to reach)"
         return title, combat_odds(fighters_with(as_if_charged(battle, way), unit.id))
     fighters = _facing(battle, unit, enemy), _facing(battle, enemy, unit)
     return "Front to front, with no charge", combat_odds(fighters)
@@ -59,14 +61,16 @@ def _combat(battle: Battle, unit: Regiment, enemy: Regiment) -> tuple[str, Comba
 
 def _facing(battle: Battle, unit: Regiment, foe: Regiment) -> Combatant:
     half = closed_up(foe).block.width / 2
-    contact = Contact(foe.id, Face.FRONT, -half, half, Face.FRONT)
+    contact = Contact(
+        foe.id, Face.FRONT, -half, half, Face.FRONT, bool(unit.building or foe.building)
+    )
     return combatant(battle, closed_up(unit), [contact])
 
 
 def _fought(odds: CombatOdds, unit: Regiment, foe: Regiment) -> Odds:
     fate = odds.units[foe.id]
     return Odds(
-        unit.troop.weapon or "hand weapon",
+        unit.troop.weapon.stem if unit.troop.weapon else "hand weapon",
         f"About {fate.wounds:.1f} wounds",
         odds.wins[unit.side],
         "to win",
@@ -81,14 +85,19 @@ def _volley(battle: Battle, unit: Regiment, target: Regiment) -> Odds | str:
         return "Fleeing"
     if engaged(battle, unit) or engaged(battle, target):
         return "No shots in or out of a combat"
-    if not in_arc(battle, unit, target):
+    if not in_arc(battle, unit, target, shooting=True):
         return "Outside the front arc"
-    if not (volley := aim(battle, unit, target)):
-        return "Out of range" if look(battle, unit, target).seen else "Not in sight"
-    needs = " or ".join(f"{max(2, each.need)}+" for _, each in volley.shots)
+    volley = aim(battle, unit, target)
+    if not volley:
+        return "Out of range" if look(battle, unit, target, shooting=True).seen else "Not in sight"
+    title = volley.weapon.stem
+    needs = volley.lines()[0]
+    if isinstance(volley, Volley):
+        title = count(sum(len(models) for models, _ in volley.shots), "shot")
+        needs = "Hit " + " or ".join(dict.fromkeys(f"{max(2, it.need)}+" for _, it in volley.shots))
     return Odds(
-        count(sum(len(models) for models, _ in volley.shots), "shot"),
-        f"Hit {needs}",
+        title,
+        needs,
         1 - float(volley.odds(battle)[0]),
         "to wound",
         f"About {volley.wounds(battle):.1f} wounds",
@@ -119,13 +128,13 @@ def consequences(battle: Battle, query: Consequences) -> Iterator[tuple[str, str
 
 def _flight(battle: Battle, unit: Regiment, way: Approach) -> str:
     """Across open ground."""
-    dash = dash_range(battle, unit)
-    words = f"About {percent(chance_to_catch(way.reach, dash, math.ceil(way.distance)))} caught"
+    roll = flee_range(battle, unit)
+    words = f"About {percent(chance_to_catch(way.reach, roll, math.ceil(way.distance)))} caught"
     bearing = away_from(unit, way.unit)
     start = unit.block.centred(unit.block.centre, bearing)
     for far in range(1, LONGEST_FLIGHT + 1):
-        if start.slid(bearing, far).margin(battle.scenario.table) <= 0 and dash.chance(far):
-            return f"{words}, {percent(dash.chance(far))} off the table"
+        if start.slid(bearing, far).margin(battle.scenario.table) <= 0 and roll.chance(far):
+            return f"{words}, {percent(roll.chance(far))} off the table"
     return words
 
 
@@ -133,13 +142,15 @@ def threats(battle: Battle, query: Threats) -> Iterator[Threat]:
     unit = regiment_of(battle, query.piece) if isinstance(query.piece, Model) else None
     if not unit or not unit.on_table or unit.fleeing or engaged(battle, unit):
         return
-    charge = range_ahead(battle, unit, "Charges up to", reach(battle, unit, []).longest)
-    yield Threat("charge", unit.name, charge.label, charge.region)
+    charge = range_ahead(battle, unit, "Charges up to", charge_range(battle, unit, []).longest)
+    if not unit.building and not unit.troop.war_machine:
+        yield Threat("charge", unit.name, charge.label, charge.region)
     if missile := unit.troop.missile:
-        fire = range_ahead(battle, unit, "Shoots", missile.range)
+        fire = range_ahead(battle, unit, "Shoots", missile.range, shooting=True)
         yield Threat("shot", unit.name, fire.label, fire.region)
     for wizard in wizards(battle, unit):
-        if Spell.FIREBALL in spells_of(wizard):
-            arc = range_ahead(battle, unit, "", magic.RANGE).within
-            spell = Range("Fireball", wizard.footprint, magic.RANGE, arc)
-            yield Threat("shot", wizard.name, spell.label, spell.region)
+        for spell in spells_of(wizard):
+            if spell.shape == "missile":
+                arc = range_ahead(battle, unit, "", spell.range).within
+                far = Range(spell.title, wizard.footprint, spell.range, arc)
+                yield Threat("shot", wizard.name, far.label, far.region)

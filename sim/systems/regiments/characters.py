@@ -14,24 +14,35 @@ from sim.systems.regiments import field
 from sim.systems.regiments.armies import why_not_join
 from sim.systems.regiments.fights import engaged
 from sim.systems.regiments.manoeuvres import allowance
-from sim.systems.regiments.nerve import why_idle
+from sim.systems.regiments.nerve import why_occupied
 from sim.systems.regiments.travel import relocate
 from sim.systems.regiments.troops import Troop
 from sim.systems.regiments.units import Mark, Regiment, dressed, regiment, regiments
 
+LEAST_TO_LEAVE = 3
+"""The Movement that a character needs to get clear of his unit."""
+
 
 def offers(battle: Battle, unit: Regiment) -> Iterator[Offer[Step]]:
-    if unit.members == (unit.troop.id,):
-        reach = allowance(battle, unit)[0]
+    if unit.lone_character:
         for host in regiments(battle, unit.side):
-            busy = why_idle(host) or engaged(battle, host) or why_not_join(unit.troop, host.troop)
-            if not busy and unit.block.within(reach, host.block):
-                grown = _with(host, unit.troop)
-                if not field.overlap(battle, grown.block, field.others(battle, unit.id, host.id)):
-                    step = Join(unit.id, host.id)
-                    yield Option(f"join {host.id}", f"Join {host.name}", step, target=host.ensign)
+            if _may_join(battle, unit, host):
+                step = Join(unit.id, host.id)
+                yield Option(f"join {host.id}", f"Join {host.name}", step, target=host.ensign)
     if not unit.has(Mark.MOVED):
-        yield from (_way_out(battle, unit, hero) for hero in unit.heroes if hero.stats.m >= 3)
+        for hero in unit.heroes:
+            if hero.stats.m >= LEAST_TO_LEAVE:
+                yield _way_out(battle, unit, hero)
+
+
+def _may_join(battle: Battle, lone: Regiment, host: Regiment) -> bool:
+    if host.building or why_occupied(battle, host) or why_not_join(lone.troop, host.troop):
+        return False
+    walk, _ = allowance(battle, lone)
+    if not lone.block.within(walk, host.block):
+        return False
+    grown = _with(host, lone.troop)
+    return not field.overlap(battle, grown.block, field.others(battle, lone.id, host.id))
 
 
 def _with(host: Regiment, hero: Troop) -> Regiment:
@@ -40,7 +51,8 @@ def _with(host: Regiment, hero: Troop) -> Regiment:
 
 
 def _alone(unit: Regiment, hero: Troop, at: Point) -> Regiment:
-    lone = Regiment(hero.name, unit.side, hero, (hero.id,), 1, 1, id=hero.id)
+    lone = Regiment(hero.name, unit.side, hero, (hero.id,), files=1, started=1, id=hero.id)
+    lone = lone.marked(Mark.BLESSED, unit.has(Mark.BLESSED))
     return lone.at(lone.block.centred(at, unit.facing)).marked(Mark.MOVED).marked(Mark.DONE)
 
 
@@ -48,9 +60,8 @@ def _way_out(battle: Battle, unit: Regiment, hero: Troop) -> Place[Step]:
     model = battle.models[hero.id]
 
     def room() -> BaseGeometry:
-        solids = [Footprint.of(other.block.outline) for other in regiments(battle)]
-        solids += [wall.footprint for wall in field.walls(battle)]
-        return without(Footprint(model.at, 0).offset(hero.stats.m), model.footprint, solids, 1.001)
+        within_a_move = Footprint(model.at, 0).offset(hero.stats.m)
+        return without(within_a_move, model.footprint, field.solids(battle), field.APART + 1e-3)
 
     def objection(at: Point, _: float | None) -> str | None:
         if not Footprint(model.at, 0).within(hero.stats.m, Footprint(at, 0)):
@@ -95,7 +106,8 @@ class Leave(Step):
 
 def spread_out(battle: Battle, unit: Regiment) -> None:
     """Skirmishers who closed up to fight open out again, where there is room."""
-    if unit.skirmishing and not unit.loose and not unit.fleeing and not engaged(battle, unit):
+    ranked = unit.skirmishing and not unit.loose and not unit.building
+    if ranked and not unit.fleeing and not engaged(battle, unit):
         loose = unit.formed(unit.files, loose=True)
         same_ground = field.within(battle, loose) == field.within(battle, unit)
         if same_ground and not field.crowding(battle, unit, loose.block, unit.block):

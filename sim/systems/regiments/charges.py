@@ -1,7 +1,10 @@
-"""Declaring charges, reacting to them, and moving the chargers."""
+"""Declaring charges, and moving the chargers."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
@@ -13,28 +16,41 @@ from sim.engine.words import added, inches, inches_over, listed, percent
 from sim.geometry.blocks import Face, swerve
 from sim.geometry.plane import EPS, bearing_to
 from sim.systems.regiments import field
-from sim.systems.regiments.approach import Approach, Reach, plot_charge, reach
+from sim.systems.regiments.approach import Approach, plot_charge
+from sim.systems.regiments.distances import DistanceRoll, charge_range, roll_distance
 from sim.systems.regiments.fights import Declared, Fights, engaged
-from sim.systems.regiments.flight import away_from, flee
 from sim.systems.regiments.harm import destroy
-from sim.systems.regiments.manoeuvres import movement
+from sim.systems.regiments.hooks import ChargeDeclared, ChargesDeclared
 from sim.systems.regiments.movement import unit_menu
-from sim.systems.regiments.nerve import fearless, fears, in_column, passes, why_barred, why_idle
+from sim.systems.regiments.nerve import fears, in_column, passes, why_barred, why_occupied
 from sim.systems.regiments.options import edition
-from sim.systems.regiments.shooting import aim, loose, why_not_shoot
+from sim.systems.regiments.reacting import React
 from sim.systems.regiments.sight import in_arc, look
 from sim.systems.regiments.travel import dangerous, peril, relocate
-from sim.systems.regiments.troops import Special
 from sim.systems.regiments.units import Mark, Regiment, bases, dressed, regiment, regiments
+
+MOST_WHEEL_WHEN_FAILING = 45
+"""Degrees towards its target."""
+
+
+# Which charges may be declared
 
 
 def why_not_charge(battle: Battle, unit: Regiment) -> str:
-    if reason := why_idle(unit) or ("in combat" if engaged(battle, unit) else ""):
+    if reason := why_occupied(battle, unit):
         return reason
+    if unit.building:
+        return "in a building"
+    if unit.troop.war_machine:
+        return "a war machine"
+    if unit.has(Mark.BEGAN_AHEAD) and battle.clock.round <= 1:
+        return "it began ahead of its army"
     if unit.has(Mark.DECLARED):
         return "has declared a charge"
-    if unit.has(Mark.RALLIED, Mark.MOVED):
-        return "just rallied" if unit.has(Mark.RALLIED) else "has moved"
+    if unit.has(Mark.RALLIED):
+        return "just rallied"
+    if unit.has(Mark.MOVED):
+        return "has moved"
     if in_column(edition(battle), unit):
         return "in marching column"
     return why_barred(battle, unit, "move") or why_barred(battle, unit, "charge")
@@ -48,7 +64,7 @@ def approaches(battle: Battle, unit: Regiment) -> Iterator[Approach]:
 
 
 def _in_reach(battle: Battle, unit: Regiment) -> list[Regiment]:
-    longest = reach(battle, unit, []).longest
+    longest = charge_range(battle, unit, []).longest
     return [
         enemy
         for enemy in regiments(battle, 1 - unit.side)
@@ -61,7 +77,7 @@ def why_not_charge_at(battle: Battle, unit: Regiment, enemy: Regiment) -> str:
         return reason
     if not in_arc(battle, unit, enemy):
         return "outside its front arc"
-    longest = reach(battle, unit, []).longest
+    longest = charge_range(battle, unit, []).longest
     if not unit.block.within(longest, enemy.block):
         gap = inches_over(unit.block.gap(enemy.block), longest)
         return f'{gap} is beyond its longest charge of {longest}"'
@@ -80,6 +96,9 @@ def _declarable(battle: Battle, unit: Regiment, enemy: Regiment) -> Approach | s
 def _judge(battle: Battle, charger: str, target: str) -> Approach | str:
     unit = regiment(battle, charger)
     enemy = regiment(battle, target)
+    rivals = [id for id, aim, _ in battle.state(Declared).charges if aim == target]
+    if enemy.building and (engaged(battle, enemy) or set(rivals) - {charger}):
+        return "only one unit a turn may assault a building"
     view = look(battle, unit, enemy)
     if not view.seen:
         return f"out of sight, {view.why}"
@@ -90,26 +109,47 @@ def _judge(battle: Battle, charger: str, target: str) -> Approach | str:
     if way.distance > unit.block.gap(enemy.block) + 0.05:
         needed += " by the shortest way in"
     reason = f'{needed} is beyond its longest charge of {way.reach.longest}"'
-    if way.reach.longest < reach(battle, unit, []).longest:
+    if way.reach.longest < charge_range(battle, unit, []).longest:
         reason += f" ({'; '.join(way.reach.reasons)})"
     return reason
 
 
 def explain(battle: Battle, way: Approach) -> Preview:
-    unit, ranged = way.unit, way.reach
-    lines = [f'{inches(way.distance)} to the {way.face.word}; Movement {ranged.base}"']
-    lines += ranged.reasons
+    unit = way.unit
+    lines = [f'{inches(way.distance)} to the {way.side_struck}; Movement {way.reach.base}"']
+    lines += way.reach.reasons
     flying = bool(unit.troop.fly)
-    for piece in field.trodden(battle, unit, way.route, flying):
+    for piece in field.terrain_crossed(battle, unit, way.route, flying):
         if dangerous(battle, unit, piece, "charge", flying):
             lines.append(f"{piece.name}: {peril(battle, unit, piece).label}")
     path = tuple(block.front for block in way.route)
     ghosts = bases(battle, unit.at(way.route[-1]))
     label = f"{percent(way.chance)} to reach {way.target.name}"
-    return Preview(label, lines, path, ghosts, "fine" if way.chance >= 0.5 else "risky")
+    preview = Preview(label, lines, path, ghosts, "fine" if way.chance >= 0.5 else "risky")
+    if cause := why_crowded_out(battle, way):
+        return replace(preview, warning=f"If the earlier charges strike home it fails, {cause}")
+    return preview
 
 
-def _options(battle: Battle, ways: Sequence[Approach]) -> list[Offer[Step | None]]:
+def why_crowded_out(battle: Battle, *ways: Approach) -> str:
+    """Why the last of these charges would fail, once all that come before it had struck home."""
+    new = [(way.unit.id, way.target.id, int(way.face)) for way in ways]
+    *earlier, last = charges = (*battle.state(Declared).charges, *new)
+    if not earlier:
+        return ""
+    imagined = battle.copy()
+    imagined.note("Imagined.", Declared(charges))
+    for charge in earlier:
+        unit = regiment(imagined, charge[0])
+        if unit.on_table and not unit.has(Mark.MOVED):
+            way = Charge(*charge).plot(imagined)
+            if isinstance(way, Approach) and not way.target.fleeing:
+                imagined = as_if_charged(imagined, way)
+    way = Charge(*last).plot(imagined)
+    return way if isinstance(way, str) else ""
+
+
+def charge_options(battle: Battle, ways: Sequence[Approach]) -> list[Offer[Step | None]]:
     return [
         Option(
             f"charge {way.target.id}",
@@ -126,11 +166,14 @@ def _options(battle: Battle, ways: Sequence[Approach]) -> list[Offer[Step | None
 def _offers(battle: Battle, unit: Regiment) -> list[Offer[Step | None]]:
     if reason := why_not_charge(battle, unit):
         return [barred("charge", "Charge", reason, aimed=True)]
-    offers = _options(battle, list(approaches(battle, unit)))
+    offers = charge_options(battle, list(approaches(battle, unit)))
     for enemy in _in_reach(battle, unit):
         if reason := why_not_charge_at(battle, unit, enemy):
             offers.append(barred(f"charge {enemy.id}", f"Charge {enemy.name}", reason))
     return offers or [barred("charge", "Charge", "no enemy in arc and reach", aimed=True)]
+
+
+# Declaring
 
 
 @saved("regiments.declare-charges")
@@ -154,30 +197,8 @@ class DeclareCharges(Step):
         if step:
             battle.then(step, self)
             return
-        if edition(battle).tribal_rules:
-            battle.then(*(Restrain(u.id) for u in able if Special.IMPETUOUS in u.troop.specials))
+        await battle.fire(ChargesDeclared(tuple(unit.id for unit in able)))
         battle.then(ResolveCharges())
-
-
-@saved("regiments.restrain")
-class Restrain(Step):
-    """An Impetuous unit that could charge must, unless it passes a test."""
-
-    unit: str
-
-    async def run(self, battle: Battle) -> None:
-        unit = regiment(battle, self.unit)
-        if not (ways := list(approaches(battle, unit))):
-            return
-        battle.explain("An Impetuous unit that could charge must, unless it passes a test.")
-        if await passes(battle, unit, "Impetuous"):
-            battle.record("restrain", f"{unit.does('are held')} in check.", side=unit.side)
-            return
-        battle.record("restrain", f"{unit.does('are Impetuous')}, and must charge.", side=unit.side)
-        prompt = f"{unit.name} must charge"
-        offers = _options(battle, ways)
-        if step := await Decision(unit.side, "must-charge", prompt, offers, about=unit.id):
-            battle.then(step)
 
 
 @saved("regiments.declare")
@@ -199,6 +220,7 @@ class Declare(Step):
         declared = Declared((*battle.state(Declared).charges, (unit.id, target.id, self.face)))
         text = f"{unit.does('declare')} a charge on {target.name}."
         battle.record("declare", text, unit, declared, side=unit.side)
+        await battle.fire(ChargeDeclared(unit.id, target.id))
         if edition(battle).react_at_once:
             battle.then(React(unit.id, target.id))
 
@@ -208,84 +230,53 @@ class ResolveCharges(Step):
     async def run(self, battle: Battle) -> None:
         charges = battle.state(Declared).charges
         if not edition(battle).react_at_once:
-            # A unit reacts once, to the strongest, unless it has a choice of whom to shoot.
-            ranked = sorted(charges, key=lambda charge: -regiment(battle, charge[0]).strength)
             for target in dict.fromkeys(target for _, target, _ in charges):
-                foes = [React(unit, target) for unit, aimed_at, _ in ranked if aimed_at == target]
-                battle.then(*(foes if regiment(battle, target).troop.missile else foes[:1]))
+                chargers = [id for id, aimed_at, _ in charges if aimed_at == target]
+                chargers.sort(key=lambda id: -regiment(battle, id).strength)
+                # A unit reacts once, to the strongest, unless it has a choice of whom to shoot.
+                if not regiment(battle, target).troop.missile:
+                    chargers = chargers[:1]
+                battle.then(*(React(id, target) for id in chargers))
         battle.then(*(Charge(*charge) for charge in charges))
 
 
-@saved("regiments.react")
-class React(Step):
-    charger: str
-    unit: str
-
-    async def run(self, battle: Battle) -> None:
-        unit, charger = regiment(battle, self.unit), regiment(battle, self.charger)
-        if not unit.on_table or not charger.on_table or charger.fleeing or engaged(battle, unit):
-            return
-        if unit.has(Mark.REACTED) and not (unit.fleeing and edition(battle).react_at_once):
-            return
-        choice = "flee" if unit.fleeing else await self._ask(battle, unit, charger)
-        if choice == "hold":
-            battle.record("react", f"{unit.does('hold')}.", side=unit.side)
-            return
-        unit = unit.marked(Mark.REACTED)
-        battle.note(f"{unit.does('react')}.", unit)
-        if choice == "flee":
-            deed = "must flee again" if unit.fleeing else unit.verb("choose to flee")
-            battle.explain(f"{unit.name} {deed} from the charge of {charger.name}.")
-            await flee(battle, unit, away_from(unit, charger), "flee")
-        elif volley := aim(battle, unit, charger, reacting=True):
-            await loose(battle, unit, volley, f"stand and {unit.verb('shoot')} at")
-
-    async def _ask(self, battle: Battle, unit: Regiment, charger: Regiment) -> str:
-        offers: list[Offer[str]] = [Option("hold", "Hold", "hold", passes=True)]
-        if unit.troop.missile:
-            reason = why_not_shoot(battle, unit)
-            close = unit.block.gap(charger.block) < movement(battle, charger) - EPS
-            if close and not unit.troop.missile.quick:
-                reason = reason or "the chargers are too close"
-            if not reason and (volley := aim(battle, unit, charger, reacting=True)):
-                explain = partial(volley.preview, battle)
-                offers.append(Option("shoot", "Stand & Shoot", "shoot", explain=explain))
-            else:
-                offers.append(barred("shoot", "Stand & Shoot", reason or "no clear shot"))
-        if unit.has(Mark.STUPID) or fearless(battle, unit):
-            offers.append(barred("flee", "Flee", "it must hold"))
-        else:
-            offers.append(Option("flee", "Flee", "flee"))
-        prompt = f"{charger.does('charge')} {unit.name}. How do they react?"
-        return await Decision(unit.side, "react", prompt, offers, about=(unit.id, charger.id))
+# Moving the chargers
 
 
-async def _roll(battle: Battle, unit: Regiment, ranged: Reach, distance: float) -> tuple[int, int]:
-    """The inches rolled, and those that a failed charge moves."""
-    for label in ("charge", "charge again")[: 1 + ranged.reroll]:
-        dice = await Handful(
-            label,
-            ranged.dice,
-            ranged.keep,
-            side=unit.side,
-            reasons=ranged.reasons,
-            rules=ranged.rules,
+class ChargeRoll(NamedTuple):
+    total: int
+    """With its Movement."""
+    if_it_fails: int
+    """The inches that a failed charge moves."""
+
+
+async def _roll_charge(
+    battle: Battle, unit: Regiment, roll: DistanceRoll, distance: float
+) -> ChargeRoll:
+    async def throw(label: str) -> tuple[tuple[int, ...], int]:
+        handful = Handful(
+            label, roll.dice, roll.keep, side=unit.side, reasons=roll.reasons, rules=roll.rules
         )
-        extra = sum(await Handful("Swiftstride", ranged.extra, side=unit.side))
-        if ranged.base + sum(dice) + extra >= distance - EPS:
-            break
-    if label == "charge again":
-        battle.explain("A Warband rolls again for a charge that falls short.")
-    sums = f"Movement {ranged.base} + {added(dice)}"
-    if abs(ranged.keep) < ranged.dice:
-        higher = "the higher die" if ranged.keep == 1 else "the best two dice"
-        sums += f" ({higher if ranged.keep > 0 else 'the lower die'})"
+        kept = await roll_distance(battle, unit, handful)
+        swiftstride = Handful("Swiftstride", roll.extra, side=unit.side)
+        return kept, sum(await roll_distance(battle, unit, swiftstride))
+
+    dice, extra = await throw("charge")
+    if roll.reroll and roll.base + sum(dice) + extra < distance - EPS:
+        dice, extra = await throw("charge again")
+        rule = unit.effects(edition(battle)).source("reroll_charges")
+        battle.explain(f"A charge that falls short is rolled again, for {rule}.")
+    total = roll.base + sum(dice) + extra
+
+    sums = f"Movement {roll.base} + {added(dice)}"
+    if abs(roll.keep) < roll.dice:
+        which = {1: "the higher die", 2: "the best two dice"}.get(roll.keep, "the lower die")
+        sums += f" ({which})"
     if extra:
         sums += f" + {extra} for Swiftstride"
-    total = ranged.base + sum(dice) + extra
     needed = f", and it needs {inches_over(distance, total)}" if distance else ""
     battle.explain(f'{sums} makes {total}"{needed}.')
-    return sum(dice) + extra, max(dice) + extra
+    return ChargeRoll(total, max(dice) + extra)
 
 
 @saved("regiments.charge")
@@ -299,40 +290,48 @@ class Charge(Step):
         unit, target = regiment(battle, self.unit), regiment(battle, self.target)
         if not unit.on_table or unit.has(Mark.MOVED) or engaged(battle, unit):
             return
-        escaped = target.has(Mark.REACTED) and target.fleeing or not target.on_table  # noqa: RUF021
+        escaped = not target.on_table or (target.fleeing and target.has(Mark.REACTED))
         if escaped and not self.redirected and await self._redirect(battle, unit):
             return
-        alike = [
-            id for id, *aim in battle.state(Declared).charges if aim == [self.target, self.face]
-        ]
-        waiting = (regiment(battle, id) for id in alike if id != unit.id)
-        partner = next((other for other in waiting if not other.has(Mark.MOVED)), None)
-        way, cause = None, "finding them gone"
-        if target.on_table:
-            plotted = plot_charge(battle, unit, target, Face(self.face), partner)
-            if isinstance(plotted, str):
-                cause = f"as {plotted}"
-            else:
-                way = plotted
-        ranged = way.reach if way else reach(battle, unit, field.within(battle, unit))
-        rolled, short = await _roll(battle, unit, ranged, way.distance if way else 0)
-        if way and ranged.base + rolled >= way.distance - EPS:
-            await strike_home(battle, way, "charge")
-            return
+        way = self.plot(battle)
+        if isinstance(way, str):
+            cause = way
+            dice = charge_range(battle, unit, field.within(battle, unit))
+            rolled = await _roll_charge(battle, unit, dice, 0)
+        else:
+            dice = way.reach
+            rolled = await _roll_charge(battle, unit, dice, way.distance)
+            if rolled.total >= way.distance - EPS:
+                await strike_home(battle, way, "charge")
+                return
+            cause = f'reaching {rolled.total}" of {inches_over(way.distance, rolled.total)}'
         if escaped and edition(battle).chase_full_range:
-            short = ranged.base + rolled
+            far = rolled.total
             battle.explain("A charge at a unit that fled goes its whole range.")
         else:
-            dice = "one die and Swiftstride" if ranged.extra else "one die"
-            battle.explain(f'A failed charge moves by {dice} alone: {short}".')
-        if way:
-            needed = inches_over(way.distance, ranged.base + rolled)
-            cause = f'reaching {ranged.base + rolled}" of {needed}'
-        await _fall_short(battle, unit, target, short, cause)
+            far = rolled.if_it_fails
+            which = "one die and Swiftstride" if dice.extra else "one die"
+            battle.explain(f'A failed charge moves by {which} alone: {far}".')
+        await _fall_short(battle, _spend_first_charge(battle, unit), target, far, cause)
+
+    def plot(self, battle: Battle) -> Approach | str:
+        """Its way in as things now stand, or why it has none."""
+        unit = regiment(battle, self.unit)
+        target = regiment(battle, self.target)
+        if not target.on_table:
+            return "finding them gone"
+        on_the_same_side = (
+            regiment(battle, id)
+            for id, aimed_at, face in battle.state(Declared).charges
+            if id != unit.id and (aimed_at, face) == (self.target, self.face)
+        )
+        partner = next((other for other in on_the_same_side if not other.has(Mark.MOVED)), None)
+        way = plot_charge(battle, unit, target, Face(self.face), partner)
+        return f"as {way}" if isinstance(way, str) else way
 
     async def _redirect(self, battle: Battle, unit: Regiment) -> bool:
         ways = [way for way in approaches(battle, unit) if way.target.id != self.target]
-        offers = [*_options(battle, ways), Option("on", "Charge on", None, passes=True)]
+        offers = [*charge_options(battle, ways), Option("on", "Charge on", None, passes=True)]
         prompt = f"The target has fled. {unit.name} may test to redirect"
         step = await Decision(unit.side, "redirect", prompt, offers, about=unit.id)
         if not isinstance(step, Declare):
@@ -343,15 +342,31 @@ class Charge(Step):
             return False
         text = f"{unit.does('redirect')} at {regiment(battle, step.target).name}."
         battle.record("redirect", text, side=unit.side)
-        battle.then(React(unit.id, step.target), Charge(unit.id, step.target, step.face, True))
+        await battle.fire(ChargeDeclared(unit.id, step.target))
+        charge = Charge(unit.id, step.target, step.face, redirected=True)
+        battle.then(React(unit.id, step.target), charge)
         return True
+
+
+def has_first_charge(battle: Battle, unit: Regiment) -> bool:
+    return unit.effects(edition(battle)).first_charge and not unit.has(Mark.FIRST_CHARGE_SPENT)
+
+
+def _spend_first_charge(battle: Battle, unit: Regiment) -> Regiment:
+    return unit.marked(Mark.FIRST_CHARGE_SPENT) if has_first_charge(battle, unit) else unit
 
 
 def _in_contact(battle: Battle, way: Approach) -> tuple[Regiment, list[Part]]:
     """The charger as it arrives, and what else changes."""
     unit = way.unit.marked(Mark.MOVED).marked(Mark.CHARGED, int(way.distance + EPS) + 1)
     fights = battle.state(Fights).joined(unit.id, way.target.id)
-    return unit.without(Mark.LOCKED), [*dressed(battle, way.target), fights]
+    target = way.target
+    if has_first_charge(battle, unit):
+        target = target.marked(Mark.DISRUPTED)
+    return _spend_first_charge(battle, unit).without(Mark.LOCKED), [
+        *dressed(battle, target),
+        fights,
+    ]
 
 
 def as_if_charged(battle: Battle, way: Approach) -> Battle:
@@ -364,7 +379,8 @@ def as_if_charged(battle: Battle, way: Approach) -> Battle:
 
 async def strike_home(battle: Battle, way: Approach, verb: str) -> None:
     """Bring a charger, or a pursuer, into contact."""
-    unit, target = way.unit.marked(Mark.MOVED), way.target
+    unit = _spend_first_charge(battle, way.unit).marked(Mark.MOVED)
+    target = way.target
     parts: list[Part] = []
     text = f"{unit.does(verb)} {inches(way.distance)}"
 
@@ -376,7 +392,10 @@ async def strike_home(battle: Battle, way: Approach, verb: str) -> None:
         text += f" and {unit.verb('catch')} {target.name}"
     else:
         unit, parts = _in_contact(battle, way)
-        text += f" into the {way.face.word} of {target.name}"
+        if target.building:
+            text += f" to assault {target.name} in {battle.terrain[target.building].name}"
+        else:
+            text += f" into the {way.face.word} of {target.name}"
     charging = verb == "charge"
     await relocate(
         battle,
@@ -394,28 +413,26 @@ async def strike_home(battle: Battle, way: Approach, verb: str) -> None:
 async def _fall_short(
     battle: Battle, unit: Regiment, target: Regiment, far: float, cause: str
 ) -> None:
-    block, rest = unit.block, field.others(battle, unit.id)
+    block = unit.block
+    others = field.others(battle, unit.id)
     degrees = swerve(block.facing, bearing_to(block.front, target.block.centre))
-    route, bearing = [block], block.facing + degrees
+    route = [block]
     if not unit.nimble:
-        degrees = (
-            0.0 if block.run_to(target.block, block.facing) < 99 else max(-45, min(45, degrees))
-        )
+        dead_ahead = math.isfinite(block.run_to(target.block, block.facing))
+        most = 0 if dead_ahead else MOST_WHEEL_WHEN_FAILING
+        degrees = max(-most, min(most, degrees))
         if edition(battle).charge_wheel_costs and degrees:
             degrees *= min(1.0, far / block.arc(degrees))
-            battle.explain(
-                f"Wheeling towards the target takes {inches(block.arc(degrees))} of that."
-            )
-            far = max(0.0, far - block.arc(degrees))
-        if field.wheel_blocker(battle, block, degrees, rest):
+            cost = block.arc(degrees)
+            battle.explain(f"Wheeling towards the target takes {inches(cost)} of that.")
+            far = max(0.0, far - cost)
+        if field.wheel_blocker(battle, block, degrees, others):
             degrees = 0.0
-        route, bearing = field.wheel(block, degrees), block.facing + degrees
-    far, met = field.run(battle, route[-1], bearing, far, rest)
-    far, obstacle = field.back_off(battle, unit, route[-1], bearing, far, block)
-    if met and not obstacle:
-        obstacle = f"{met.name} would be in the way"
+        route = field.wheel(block, degrees)
+    bearing = block.facing + degrees
+    far, obstacle = field.advance_until_blocked(battle, unit, route[-1], bearing, far)
     if obstacle:
-        stop = f"stops after {inches(far)}" if far > 0.05 else "cannot go forward"
+        stop = f"stops after {inches(far)}" if far > field.NO_MOVE else "cannot go forward"
         battle.explain(f"It {stop}: {obstacle}.")
     route = [*route, route[-1].slid(bearing, far)] if far >= 0 else [block]
     text = f"{unit.does('fail')} to charge {target.name}, {cause}."

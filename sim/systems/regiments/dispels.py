@@ -11,12 +11,13 @@ from sim.engine.parts import Model
 from sim.engine.words import added, percent
 from sim.systems.regiments.fights import engaged
 from sim.systems.regiments.hooks import Miscast
-from sim.systems.regiments.miscasts import Winds, dice_offers, level, miscast, skill, wizards
+from sim.systems.regiments.miscasts import miscast
 from sim.systems.regiments.nerve import why_idle
 from sim.systems.regiments.options import edition
-from sim.systems.regiments.spell_odds import Throw, chance_to_reach, dispel_needs
-from sim.systems.regiments.troops import TITLES, Spell
+from sim.systems.regiments.rows import Spell
+from sim.systems.regiments.spell_odds import Throw, chance_to_reach, dice_offers, dispel_needs
 from sim.systems.regiments.units import Regiment, regiments
+from sim.systems.regiments.wizards import Winds, level, level_bonus, wizards
 
 LET_IT_THROUGH = "allow", "Let it through"
 
@@ -42,8 +43,8 @@ def dispellers(battle: Battle, caster: Model, target: Regiment) -> list[Model]:
         if busy or why_idle(unit):
             continue
         for wizard in wizards(battle, unit):
-            reach = rules.dispel_range.get(level(wizard))
-            in_range = reach is None or wizard.within(reach, caster)
+            limit = rules.dispel_range.get(level(wizard))
+            in_range = limit is None or wizard.within(limit, caster)
             if in_range and wizard.id not in battle.state(Winds).silenced:
                 found.append(wizard)
     return found
@@ -64,12 +65,14 @@ async def dispel(battle: Battle, caster: Model, spell: Spell, target: Regiment, 
 async def _from_the_pool(
     battle: Battle, side: int, wizard: Model | None, spell: Spell, target: Regiment, total: int
 ) -> bool:
-    winds, title = battle.state(Winds), TITLES[spell]
-    needed = dispel_needs(edition(battle), total, skill(battle, wizard) if wizard else 0)
+    winds = battle.state(Winds)
+    title = spell.title
+    needed = dispel_needs(edition(battle), total, _bonus(battle, wizard))
     offers = [*dice_offers(winds.dispel, needed), Option(*LET_IT_THROUGH, 0, passes=True)]
     chances = {str(n): chance_to_reach(n, needed) for n in range(1, winds.dispel + 1)}
     about = Dispelling(spell, target.id, needed, chances)
-    if not (number := await Decision(side, "dispel", _prompt(title, total), offers, about=about)):
+    number = await Decision(side, "dispel", _prompt(title, total), offers, about=about)
+    if not number:
         return False
     dice = await Handful(f"dispel: {needed} or more", number, side=side)
     _explain(battle, dice, wizard, total)
@@ -82,11 +85,13 @@ async def _by_plain_roll(
     battle: Battle, side: int, wizard: Model | None, spell: Spell, target: Regiment, total: int
 ) -> bool:
     """A Wizardly dispel, or once a turn a Fated one, which has no bonus and no risk."""
-    rules, winds, title = edition(battle), battle.state(Winds), TITLES[spell]
+    rules = edition(battle)
+    winds = battle.state(Winds)
+    title = spell.title
     needs = {"fated": dispel_needs(rules, total, 0)}
     offers: list[Offer[str]] = []
     if wizard:
-        needs["wizardly"] = dispel_needs(rules, total, skill(battle, wizard))
+        needs["wizardly"] = dispel_needs(rules, total, _bonus(battle, wizard))
         offers.append(
             Option("2", f"{wizard.name} dispels", "wizardly", hint=_hint(needs["wizardly"]))
         )
@@ -101,7 +106,8 @@ async def _by_plain_roll(
     ways = [offer for offer in offers if isinstance(offer, Option) and offer.value]
     chances = {offer.key: chance_to_reach(2, needs[offer.value]) for offer in ways}
     about = Dispelling(spell, target.id, min(needs.values()), chances, wizard.id if wizard else "")
-    if not (way := await Decision(side, "dispel", prompt, offers, about=about)):
+    way = await Decision(side, "dispel", prompt, offers, about=about)
+    if not way:
         return False
     dice = await Handful(f"dispel: {needs[way]} or more", 2, side=side)
     _explain(battle, dice, wizard if way == "wizardly" else None, total)
@@ -112,9 +118,15 @@ async def _by_plain_roll(
     return stopped
 
 
+def _bonus(battle: Battle, wizard: Model | None) -> int:
+    return level_bonus(battle, wizard) if wizard else 0
+
+
 def _explain(battle: Battle, dice: Sequence[int], wizard: Model | None, total: int) -> None:
-    bonus = skill(battle, wizard) if wizard else 0
-    sums = added(dice) + (f", +{bonus} for {wizard.name}'s Level" if wizard else "")
+    bonus = _bonus(battle, wizard)
+    sums = added(dice)
+    if wizard:
+        sums += f", +{bonus} for {wizard.name}'s Level"
     must = "equal" if edition(battle).power_dice else "beat"
     battle.explain(
         f"{sums} makes {sum(dice) + bonus}, and must {must} the casting roll of {total}."
@@ -126,9 +138,9 @@ async def _outclassed(battle: Battle, side: int, wizard: Model, title: str) -> b
     """The miscast table, read for a dispel: its high results stop the spell after all."""
     battle.explain("A wizard who dispels with a double 1 rolls on the miscast table.")
     battle.record("dispel", f"{wizard.name} is outclassed.", side=side)
-    stopped, drained = await miscast(battle, wizard, "dispel")
+    stopped, side_stops = await miscast(battle, wizard, "dispel")
     winds = battle.state(Winds)
-    _tell(battle, side, title, stopped, winds.but(fated=winds.fated or drained))
+    _tell(battle, side, title, stopped, winds.but(fated=winds.fated or side_stops))
     await battle.fire(Miscast(wizard))
     return stopped
 

@@ -6,7 +6,8 @@ from sim.engine.battle import Battle
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.queries.effects import Hits, Modifiable, Slain, modifiers
 from sim.engine.scoring import Margin
-from sim.systems.regiments.harm import Hit, batter, suffer, victims
+from sim.systems.regiments.harm import batter, suffer, victims
+from sim.systems.regiments.hits import Hit
 from sim.systems.regiments.hooks import ToHit
 from sim.systems.regiments.options import options
 from sim.systems.regiments.units import regiment_of

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -10,18 +11,25 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle
-from sim.engine.parts import Terrain
+from sim.engine.parts import Kind, Terrain
+from sim.geometry.bases import Footprint
 from sim.geometry.blocks import Block
 from sim.geometry.contact import slide
-from sim.geometry.plane import EPS, Floats, along, heading, off_line
-from sim.systems.regiments.hooks import Hitch, Hitches
+from sim.geometry.outline import Outline
+from sim.geometry.plane import EPS, Floats, Point, along, heading, off_line
+from sim.systems.regiments.hooks import Hindrance, Hindrances
 from sim.systems.regiments.options import edition
-from sim.systems.regiments.troops import Special
 from sim.systems.regiments.units import Regiment, regiments
 
 WOODS = "forest", "jungle"
-DIFFICULT = *WOODS, "swamp"
+VORTEX = "vortex"
+DIFFICULT = *WOODS, "swamp", VORTEX
 APART = 1.0
+"""The 1" rule."""
+STEP = 0.25
+"""Inches by which a move is shortened or lengthened, in search of room to end it."""
+NO_MOVE = 0.05
+"""A move of fewer inches than this counts as none."""
 
 Route = Sequence[Block]
 """Where a unit starts, each place at which its course changes, and where it ends."""
@@ -31,6 +39,31 @@ def walls(battle: Battle) -> list[Terrain]:
     return battle.remember(
         "walls", lambda: [piece for piece in battle.terrain.values() if piece.traits.impassable]
     )
+
+
+class VortexGround(Terrain):
+    """The ground under a vortex. Its `type` is that marker's id, and no battle records it."""
+
+    @property
+    def traits(self) -> Kind:
+        return Kind()
+
+
+def vortex_grounds(battle: Battle) -> list[Terrain]:
+    vortices = (each for each in battle.markers.values() if each.kind == VORTEX)
+    return [_vortex_ground(each.id, each.name, each.at, each.base.width / 2) for each in vortices]
+
+
+@lru_cache(maxsize=64)
+def _vortex_ground(marker: str, name: str, at: Point, radius: float) -> Terrain:
+    id = f"{marker} at {at}"  # Whatever is cached of a piece is known by its id.
+    ring = Outline(tuple(along(at, -30 * n, radius) for n in range(12)))
+    return VortexGround.standing(id, name, VORTEX, ring, marker)
+
+
+def vortex_spots(battle: Battle) -> tuple[Point, ...]:
+    """For the key of anything cached that reads `terrain_crossed`."""
+    return tuple([each.at for each in battle.markers.values() if each.kind == VORTEX])
 
 
 def wall_gap(block: Block, wall: Terrain, enough: float = APART) -> float:
@@ -76,26 +109,26 @@ def overlap(battle: Battle, block: Block, units: Iterable[Regiment]) -> str:
 
 def crowding(battle: Battle, unit: Regiment, block: Block, was: Block | None = None) -> str:
     """Why a unit may not end a move as `block`. One that `was` too close may come no closer."""
-    name, overlaps = crowder(battle, unit, block, was)
+    name, overlaps = too_close_to(battle, unit, block, was)
     if overlaps:
         return f"There is no room: {name} would be in the way"
     return f'{unit.name} must end 1" from {name}' if name else ""
 
 
-def crowder(
+def too_close_to(
     battle: Battle, unit: Regiment, block: Block, was: Block | None = None
 ) -> tuple[str, bool]:
     """The name of what is too close, if anything is, and whether the block would overlap it."""
     near = [other for other in others(battle, unit.id) if block.near(other.block, APART)]
     if blocker := overlap(battle, block, near):
         return blocker, True
-    all_round = edition(battle).clear_of_friends
+    clear_of_friends = edition(battle).clear_of_friends
     for other in near:
-        if all_round or other.side != unit.side:
+        if clear_of_friends or other.side != unit.side:
             gap = block.gap(other.block) + EPS
             if gap < APART and not (was and gap >= was.gap(other.block)):
                 return other.name, False
-    for wall in walls(battle) if all_round else ():
+    for wall in walls(battle) if clear_of_friends else ():
         gap = wall_gap(block, wall) + EPS
         if gap < APART and not (was and gap >= wall_gap(was, wall)):
             return wall.name, False
@@ -114,12 +147,32 @@ def back_off(
     """Shorten a straight move until it may end there, or is under `least`; and say what for."""
     cause = ""
     while far >= least:
-        name, overlaps = crowder(battle, unit, start.slid(bearing, far), was)
+        name, overlaps = too_close_to(battle, unit, start.slid(bearing, far), was)
         if not name:
             break
         cause = f"{name} would be in the way" if overlaps else f'it must end 1" from {name}'
-        far -= 0.25
+        far -= STEP
     return far, cause
+
+
+def advance_until_blocked(
+    battle: Battle, unit: Regiment, start: Block, bearing: float, far: float
+) -> tuple[float, str]:
+    """How much of a straight move a unit may make, and what cuts it short.
+
+    The distance is negative if it may not even end at `start`.
+    """
+    far, met = run(battle, start, bearing, far, others(battle, unit.id))
+    far, cause = back_off(battle, unit, start, bearing, far, was=unit.block)
+    if met and not cause:
+        cause = f"{met.name} would be in the way"
+    return far, cause
+
+
+def solids(battle: Battle, *without: str) -> list[Footprint]:
+    """The ground of every unit but these, and of all impassable terrain."""
+    units = [Footprint.of(unit.block.outline) for unit in others(battle, *without)]
+    return [*units, *(wall.footprint for wall in walls(battle))]
 
 
 def run(
@@ -128,11 +181,12 @@ def run(
     """How far a block slides before it meets one of these units or a wall, and which."""
     met: Regiment | Terrain | None = None
     for unit in units:
-        if (
-            block.near(unit.block, limit)
-            and (far := block.run_to(unit.block, bearing)) < limit - EPS
-        ):
-            limit, met = far, unit
+        if not block.near(unit.block, limit):
+            continue
+        far = block.run_to(unit.block, bearing)
+        if far < limit - EPS:
+            limit = far
+            met = unit
     end = along(block.centre, bearing, limit)
     near = [
         wall
@@ -150,7 +204,8 @@ def run(
 def _swept(block: Block, bearing: float, far: float) -> Block:
     """A block that covers all the ground that this one slides over."""
     east, north = heading(bearing)
-    ahead, aside = block.reach(east, north), block.reach(north, -east)
+    ahead = block.reach(east, north)
+    aside = block.reach(north, -east)
     return Block(along(block.centre, bearing, far + ahead), bearing, 2 * aside, far + 2 * ahead)
 
 
@@ -178,7 +233,7 @@ def at_the_edge(battle: Battle, block: Block, bearing: float, far: float) -> Blo
 
 
 def wheel(block: Block, degrees: float) -> list[Block]:
-    """The route of a wheel."""
+    """The route of a wheel, with a stop at least every 15°."""
     steps = math.ceil(abs(degrees) / 15)
     return [block, *(block.wheeled(degrees * n / steps) for n in range(1, steps + 1))]
 
@@ -188,8 +243,9 @@ def wheel_blocker(battle: Battle, block: Block, degrees: float, units: Sequence[
     if not degrees:
         return ""
     near = [unit for unit in units if block.near(unit.block, block.arc(degrees) + block.depth)]
-    rank = Block(block.front, block.facing, block.width, min(block.depth, 0.75))
-    steps = math.ceil(block.arc(degrees) / 0.75)
+    thickness = 0.75  # Inches. The front rank is tried at steps of this, so that it misses nothing.
+    rank = Block(block.front, block.facing, block.width, min(block.depth, thickness))
+    steps = math.ceil(block.arc(degrees) / thickness)
     for n in range(1, steps):
         if blocker := overlap(battle, rank.wheeled(degrees * n / steps), near):
             return blocker
@@ -219,7 +275,7 @@ def _sweeps(cells: Floats, route: Route) -> np.ndarray:
     return np.asarray(shapely.convex_hull(shapely.linestrings(legs)))
 
 
-def treading(battle: Battle, unit: Regiment, route: Route, piece: Terrain) -> list[str]:
+def members_crossing(battle: Battle, unit: Regiment, route: Route, piece: Terrain) -> list[str]:
     """The members whose own bases pass over a piece."""
     return passing_over(unit, route, _interior(battle, piece))
 
@@ -238,15 +294,21 @@ def _bounding(shape: Block, route: Route) -> Block:
     return Block(front, last.facing, max(across) - min(across), max(ahead) - min(ahead))
 
 
-def trodden(battle: Battle, unit: Regiment, route: Route, flying: bool = False) -> list[Terrain]:
+def terrain_crossed(
+    battle: Battle, unit: Regiment, route: Route, flying: bool = False
+) -> list[Terrain]:
     """The open terrain that any base passes over, or for a flyer takes off from or lands in."""
     if flying and len(route) > 1:
-        ends = [*trodden(battle, unit, route[:1]), *trodden(battle, unit, route[-1:])]
+        ends = [
+            *terrain_crossed(battle, unit, route[:1]),
+            *terrain_crossed(battle, unit, route[-1:]),
+        ]
         return list({piece.id: piece for piece in ends}.values())
+    # Each test is closer than the last, and slower: circles, a box, the block, then each base.
     legs = list(pairwise(route)) or [(route[0], route[0])]
     near = [
         piece
-        for piece in battle.terrain.values()
+        for piece in (*battle.terrain.values(), *vortex_grounds(battle))
         if not piece.traits.impassable
         and any(
             off_line(piece.at, a.centre, b.centre) < piece.shape.radius + a.radius for a, b in legs
@@ -257,64 +319,66 @@ def trodden(battle: Battle, unit: Regiment, route: Route, flying: bool = False) 
         near = [piece for piece in near if not _clear_of(bounds, piece, 0.01)]
     if not near:
         return []
-    half, back = unit.block.width / 2, -unit.block.depth
+    half = unit.block.width / 2
+    back = -unit.block.depth
     whole = _sweeps(np.array([((half, 0), (-half, 0), (-half, back), (half, back))]), route)
     near = [piece for piece in near if shapely.intersects(_interior(battle, piece), whole).any()]
-    solid = not unit.loose and unit.size % unit.abreast == 0
-    return [piece for piece in near if solid or treading(battle, unit, route, piece)]
+    return [
+        piece for piece in near if unit.fills_block or members_crossing(battle, unit, route, piece)
+    ]
 
 
 def stance(unit: Regiment) -> tuple[object, ...]:
     """All that decides where a unit's bases are."""
-    return unit.front, unit.facing, unit.members, unit.files, unit.loose
+    return unit.front, unit.facing, unit.members, unit.files, unit.loose, unit.building
 
 
 def within(battle: Battle, unit: Regiment) -> list[Terrain]:
     """The pieces that any of a unit's bases overlap."""
     if not unit.on_table:
         return []
-    return battle.remember(("within", stance(unit)), lambda: trodden(battle, unit, [unit.block]))
+    key = "within", stance(unit), vortex_spots(battle)
+    return battle.remember(key, lambda: terrain_crossed(battle, unit, [unit.block]))
 
 
 def inside(battle: Battle, unit: Regiment, piece: Terrain) -> list[str]:
     """The members whose bases overlap a piece."""
     key = "inside", piece.id, stance(unit)
-    return battle.remember(key, lambda: treading(battle, unit, [unit.block], piece))
+    return battle.remember(key, lambda: members_crossing(battle, unit, [unit.block], piece))
 
 
 def mostly_in(battle: Battle, unit: Regiment, *kinds: str) -> Terrain | None:
     pieces = (piece for piece in within(battle, unit) if piece.kind in kinds)
-    return next((p for p in pieces if 2 * len(inside(battle, unit, p)) > unit.size), None)
+    return next((p for p in pieces if len(inside(battle, unit, p)) > unit.size / 2), None)
 
 
-def strides(unit: Regiment) -> bool:
-    return not {Special.STRIDER, Special.MOVE_THROUGH_COVER}.isdisjoint(unit.troop.specials)
+def strides(battle: Battle, unit: Regiment) -> bool:
+    return unit.effects(edition(battle)).strides
 
 
 def slowing(battle: Battle, unit: Regiment, pieces: Iterable[Terrain]) -> Terrain | None:
     """The difficult terrain among some pieces, if it costs this unit an inch of Movement."""
-    if not edition(battle).difficult_terrain or strides(unit):
+    if not edition(battle).difficult_terrain or strides(battle, unit):
         return None
     return next((piece for piece in pieces if piece.kind in DIFFICULT), None)
 
 
-def hitch(
+def hindrance(
     battle: Battle,
     unit: Regiment,
     pieces: Iterable[Terrain],
     topic: Literal["march", "charge", "swiftstride", "flight"],
-) -> Hitch:
+) -> Hindrance:
     """What the scenario's rules make of a move through these pieces."""
-    found = [each for piece in pieces for each in battle.gather(Hitches(unit, piece, topic))]
-    return max(found, key=lambda each: each.binds, default=Hitch("", "", False))
+    found = [each for piece in pieces for each in battle.gather(Hindrances(unit, piece, topic))]
+    return max(found, key=lambda each: each.binds, default=Hindrance("", "", False))
 
 
 def gap_to(battle: Battle, unit: Regiment, piece: Terrain) -> float:
     """From the nearest of a unit's bases."""
 
     def measure() -> float:
-        solid = not unit.loose and unit.size % unit.abreast == 0
-        ground = unit.block.outline.polygon if solid else footing(unit)
+        ground = unit.block.outline.polygon if unit.fills_block else footing(unit)
         return float(np.min(shapely.distance(piece.shape.polygon, ground)))
 
     return battle.remember(("gap", piece.id, stance(unit)), measure)

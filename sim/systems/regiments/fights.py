@@ -11,6 +11,7 @@ from sim.geometry.plane import heading
 from sim.systems.regiments.units import Mark, Regiment, regiment
 
 CONTACT = 0.02
+"""Bases within so many inches of each other are in contact."""
 
 
 @saved("regiments.fights")
@@ -64,15 +65,21 @@ def engagements(battle: Battle, query: Engagements) -> list[str]:
     return battle.state(Fights).foes(query.model.unit or query.model.id)
 
 
+def is_flank(face: Face) -> bool:
+    return face in (Face.LEFT, Face.RIGHT)
+
+
 def face_against(unit: Regiment, foe: Regiment) -> Face:
     """The side of a unit that an enemy in contact stands on. At a corner, the front or rear."""
     ours, theirs = unit.block, foe.block
-    dx, dy = theirs.centre[0] - ours.centre[0], theirs.centre[1] - ours.centre[1]
+    dx = theirs.centre[0] - ours.centre[0]
+    dy = theirs.centre[1] - ours.centre[1]
 
     def clearance(face: Face) -> float:
         east, north = heading(unit.facing + face)
         room = ours.reach(east, north) + theirs.reach(east, north)
-        return dx * east + dy * north - room - CONTACT * bool(face % 180)
+        clear = dx * east + dy * north - room
+        return clear - CONTACT if is_flank(face) else clear
 
     return max(Face, key=clearance)
 
@@ -88,7 +95,7 @@ def parted(battle: Battle) -> list[tuple[str, str]]:
     return [(a, b) for a, b in pairs if not touch(regiment(battle, a), regiment(battle, b))]
 
 
-def ghosts_in_fights(battle: Battle, _: Faults) -> Iterator[str]:
+def faults(battle: Battle, _: Faults) -> Iterator[str]:
     for pair in battle.state(Fights).pairs:
         for unit in (regiment(battle, id) for id in pair):
             if not unit.on_table:

@@ -1,60 +1,26 @@
-"""Fleeing, falling back, panic and rallying."""
+"""Fleeing and Falling Back in Good Order, and what starts and ends them: Panic and rallying."""
 
+import math
 from collections.abc import Sequence
 
 from sim.engine.battle import Battle, Step
-from sim.engine.dice import Handful
 from sim.engine.saved import saved
-from sim.engine.words import added, inches, listed
+from sim.engine.words import inches, listed
 from sim.geometry.blocks import Block
 from sim.geometry.plane import EPS, bearing_to
 from sim.systems.regiments import field
+from sim.systems.regiments.buildings import turned_out
+from sim.systems.regiments.distances import roll_flight
 from sim.systems.regiments.editions import COMBAT
 from sim.systems.regiments.fights import Fights, charging, engaged
 from sim.systems.regiments.harm import destroy, phase_of
-from sim.systems.regiments.hooks import Bled, Hitch, Peril
-from sim.systems.regiments.nerve import fearless, nerve_roll, passes, swift, to_rally
+from sim.systems.regiments.hooks import LostModels, Peril
+from sim.systems.regiments.nerve import DOUBLE_ONE, fearless, leadership_roll, passes, to_rally
 from sim.systems.regiments.options import edition, options
 from sim.systems.regiments.reforms import free_reform
-from sim.systems.regiments.travel import endure, footsteps, relocate
+from sim.systems.regiments.travel import failing_up_to, move_cues, relocate, take_terrain_test
+from sim.systems.regiments.troops import is_among
 from sim.systems.regiments.units import Mark, Regiment, dressed, regiment, regiments
-
-
-async def dash(battle: Battle, unit: Regiment, bearing: float, label: str, keep: int = 2) -> int:
-    """The roll to flee or pursue. Terrain that the move would touch can cancel Swiftstride."""
-
-    def told(far: int, how: str) -> int:
-        battle.explain(f'{unit.does("roll")} {far}" to {label}: {how}.')
-        return far
-
-    def dice_words(dice: Sequence[int]) -> str:
-        return added(dice) if keep > 1 else "only the higher die counts"
-
-    if not swift(battle, unit):
-        kept = await Handful(label, 2, keep, side=unit.side)
-        return told(sum(kept), dice_words(kept))
-    dice = await Handful(label, 2, side=unit.side)
-    plain = sum(sorted(dice)[-keep:])
-    start = unit.block.centred(unit.block.centre, bearing)
-
-    def hitch(far: float) -> Hitch:
-        pieces = field.trodden(battle, unit, [start, start.slid(bearing, far)])
-        return field.hitch(battle, unit, pieces, "swiftstride")
-
-    tangle = hitch(plain)
-    extra = await Handful("Swiftstride", int(not tangle.binds), side=unit.side, rules=[tangle.rule])
-    if edition(battle).swiftstride_adds:
-        far = plain + sum(extra)
-        how = f"{added(dice, keep)}, and {added(extra)} for Swiftstride"
-    else:
-        far = sum(sorted((*dice, *extra))[-keep:])
-        how = f"{added((*dice, *extra), keep)}, with Swiftstride"
-    if not tangle.binds and (further := hitch(far)).binds:
-        tangle = further
-        await Handful("Swiftstride", 0, rules=[tangle.rule])
-    if tangle.binds:
-        return told(plain, f"{added(dice, keep)} ({tangle.words})")
-    return told(far, how)
 
 
 def away_from(unit: Regiment, threat: Regiment) -> float:
@@ -70,16 +36,19 @@ def _until_clear(
     """
     passed = []
     while (end := start.slid(bearing, far)).margin(battle.scenario.table) > EPS:
-        if not (name := field.crowder(battle, unit, end)[0]):
+        name, _ = field.too_close_to(battle, unit, end)
+        if not name:
             break
         passed.append(name)
-        far += 0.25
+        far += field.STEP
     return far, end, list(dict.fromkeys(passed))
 
 
 def _course(battle: Battle, unit: Regiment, bearing: float, far: float) -> float:
     """The nearest bearing on which the whole flight misses impassable terrain, if it must."""
-    for turn in range(0, 181, 10) if edition(battle).flee_round_walls else ():
+    if not edition(battle).flee_round_walls:
+        return bearing
+    for turn in range(0, 181, 10):
         for course in (bearing + turn, bearing - turn):
             start = unit.block.centred(unit.block.centre, course)
             # A corner may swing over a wall as the unit turns, so the front half must miss it.
@@ -108,12 +77,17 @@ async def flee(
         parts = dressed(battle, unit.marked(Mark.FLEEING, not orderly))
         battle.record("flee", text, *parts, side=unit.side)
         return
+    if unit.building:
+        battle.explain("A garrison that runs leaves by the far side of its building.")
+        unit = turned_out(unit, bearing)
     if far is None:
-        far = await dash(battle, unit, bearing, "fall back" if orderly else "flee", 2 - orderly)
-    if (course := _course(battle, unit, bearing, far)) != bearing:
+        label = "fall back" if orderly else "flee"
+        far = await roll_flight(battle, unit, bearing, label, higher_only=orderly)
+    course = _course(battle, unit, bearing, far)
+    if course != bearing:
         battle.explain(f"The flight veers {abs(course - bearing):.0f}° round impassable terrain.")
     bearing = course
-    start = unit.block.centred(unit.block.centre, bearing + 180 * orderly)
+    start = unit.block.centred(unit.block.centre, bearing + 180 if orderly else bearing)
     gone, end, passed = _until_clear(battle, unit, start, bearing, far)
     if passed:
         more = inches(gone - far)
@@ -128,17 +102,30 @@ async def flee(
         last = unit.at(field.at_the_edge(battle, start, bearing, gone))
         battle.explain("A unit that touches the table edge in flight is lost.")
         text = f"{unit.does(deed.removesuffix(' on'))} off the table."
-        await destroy(battle, last, text, cues=footsteps(unit, route))
+        await destroy(battle, last, text, cues=move_cues(unit, route))
     else:
         runner = unit.without(Mark.CHARGED, Mark.LOCKED).marked(Mark.FLEEING, not orderly)
+        if not orderly:
+            runner = runner.without(Mark.BLESSED).but(duellist="", retired=())
         runner = runner.marked(Mark.MOVED).but(fled=phase_of(battle))
         fights = battle.state(Fights).left_by(unit.id)
         text = f"{unit.does(deed)} {inches(gone)}."
         await relocate(battle, runner, route, "flee", text, fights, pace="flee")
-        await _run_gauntlet(battle, unit.id, start, bearing, gone, through)
+        await _flee_through(battle, unit.id, start, bearing, gone, through)
     deed = f"{unit.name} {'fell back' if orderly else 'fled'}"
-    friends = [other for other in through if other.side == unit.side]
-    battle.then(*(Panic(other.id, cause=f"{deed} through {other.name}.") for other in friends))
+    for other in through:
+        if other.side == unit.side and _can_panic(battle, unit, other):
+            battle.then(Panic(other.id, None, f"{deed} through {other.name}.", "Panic from flight"))
+
+
+def _can_panic(battle: Battle, unit: Regiment, friend: Regiment) -> bool:
+    """Whether a unit's fate is anything to a friend."""
+    rules = edition(battle)
+    only = unit.effects(rules).panics_only
+    ignored = friend.effects(rules).ignores_panic_from
+    if ignored and all(is_among(troop, ignored, by_army=False) for troop in unit.troops):
+        return False
+    return not only or is_among(friend.troop, only, by_army=False)
 
 
 def _has_fled(battle: Battle, unit: Regiment) -> bool:
@@ -147,21 +134,25 @@ def _has_fled(battle: Battle, unit: Regiment) -> bool:
     return once and unit.fled == phase_of(battle) and not engaged(battle, unit)
 
 
-async def _run_gauntlet(
+async def _flee_through(
     battle: Battle, id: str, start: Block, bearing: float, far: float, through: Sequence[Regiment]
 ) -> None:
-    """Each model that passes through an enemy or a wall risks a Wound."""
-    side, worst = regiment(battle, id).side, edition(battle).flight_through_foes
-    trials = [(other.name, other.block.outline, worst) for other in through if other.side != side]
-    if not edition(battle).flee_round_walls:
-        trials += [(wall.name, wall.shape, 1) for wall in field.walls(battle)]
-    for name, shape, highest in trials:
-        unit, faces = regiment(battle, id), range(1, highest + 1)
+    """Each model that passes through an enemy or impassable terrain risks a Wound."""
+    rules = edition(battle)
+    enemies = [other for other in through if other.side != regiment(battle, id).side]
+    obstacles = [(enemy.name, enemy.block.outline, rules.flight_through_foes) for enemy in enemies]
+    if not rules.flee_round_walls:
+        obstacles += [(wall.name, wall.shape, 1) for wall in field.walls(battle)]
+    route = [start, start.slid(bearing, far)]
+    for name, shape, fails_on in obstacles:
+        unit = regiment(battle, id)
         if unit.members and shape.near(start.centre, far + start.radius):
-            route = [start, start.slid(bearing, far)]
             ids = field.passing_over(unit, route, shape.polygon.buffer(-EPS))
-            test = Peril(f"through {name}", lambda _, faces=faces: faces, terrain=False)  # type: ignore[misc]
-            await endure(battle, unit, ids, test, f"scramble through {name}")
+            test = Peril(f"through {name}", failing_up_to(fails_on), terrain=False)
+            await take_terrain_test(battle, unit, ids, test, f"scramble through {name}")
+
+
+# Panic
 
 
 def nearest_enemy(battle: Battle, unit: Regiment) -> Regiment | None:
@@ -169,44 +160,54 @@ def nearest_enemy(battle: Battle, unit: Regiment) -> Regiment | None:
     return min(enemies, key=lambda e: (e.fleeing, round(unit.block.gap(e.block), 6)), default=None)
 
 
-def alarm(battle: Battle, unit: Regiment, strength: int, deed: str) -> list["Panic"]:
+def panic_tests_nearby(battle: Battle, unit: Regiment, strength: int, deed: str) -> list["Panic"]:
     """The tests that friends take when a unit of this Unit Strength is destroyed or breaks."""
     if strength < edition(battle).panic_strength:
         return []
-    reach = options(battle).panic_range
-    friends = [other for other in regiments(battle, unit.side) if other.id != unit.id]
-    cause = f"{unit.name} {deed} within {inches(reach)}."
-    return [Panic(each.id, cause=cause) for each in friends if each.block.within(reach, unit.block)]
+    limit = options(battle).panic_range
+    cause = f"{unit.name} {deed} within {inches(limit)}."
+    return [
+        Panic(friend.id, cause=cause)
+        for friend in regiments(battle, unit.side)
+        if friend.id != unit.id
+        and _can_panic(battle, unit, friend)
+        and friend.block.within(limit, unit.block)
+    ]
 
 
 def _heavy_losses(battle: Battle, had: int) -> int:
-    return (had - edition(battle).quarter_counts) // 4 + 1
+    """The fewest casualties in one phase that bring a test, for a unit that had so many."""
+    if edition(battle).quarter_counts:
+        return math.ceil(had / 4)
+    return had // 4 + 1
 
 
 def losses_to_panic(battle: Battle, unit: Regiment) -> int:
     """How many more models a unit must lose in this phase to test for Panic."""
     if unit.panicked == phase_of(battle):
         return unit.size
-    had = unit.losses[1] if unit.losses[0] == phase_of(battle) else unit.size
+    phase, had = unit.losses
+    if phase != phase_of(battle):
+        had = unit.size
     return max(1, _heavy_losses(battle, had) - (had - unit.size))
 
 
-async def after_losses(battle: Battle, moment: Bled) -> None:
+async def after_losses(battle: Battle, moment: LostModels) -> None:
     rules = edition(battle)
     unit = regiment(battle, moment.before.id)
     if not unit.members:
         phase, strength = moment.before.opening_strength
         if phase != phase_of(battle):
             strength = moment.before.strength
-        battle.then(*alarm(battle, moment.before, strength, "perished"))
+        battle.then(*panic_tests_nearby(battle, moment.before, strength, "perished"))
         return
     if battle.clock.phase == COMBAT and not rules.combat_phase_losses_panic:
         return
-    had = unit.losses[1]
+    _, had = unit.losses
     if had - unit.size >= _heavy_losses(battle, had) and not engaged(battle, unit):
         share = "a quarter or more" if rules.quarter_counts else "over a quarter"
         cause = f"{unit.name} lost {had - unit.size} of {had} in this phase, which is {share}."
-        battle.then(Panic(unit.id, moment.source, cause))
+        battle.then(Panic(unit.id, moment.source, cause, "Panic from losses"))
 
 
 @saved("regiments.panic")
@@ -214,6 +215,7 @@ class Panic(Step):
     unit: str
     source: str | None = None
     cause: str = ""
+    test: str = "Panic"
 
     async def run(self, battle: Battle) -> None:
         unit = regiment(battle, self.unit)
@@ -225,20 +227,37 @@ class Panic(Step):
             return
         unit = unit.but(panicked=phase_of(battle))
         battle.explain(self.cause)
-        if await passes(battle, unit, "Panic"):
+        if await passes(battle, unit, self.test):
             battle.record("panic", f"{unit.does('pass')} a Panic test.", unit, side=unit.side)
+            return
+        if unit.troop.war_machine:
+            unit = unit.marked(Mark.JAMMED, _round_of_next_shot(battle, unit))
+            text = f"The crew of {unit.name} panic, and will miss their next shot."
+            battle.record("panic", text, unit, side=unit.side)
             return
         threat = regiment(battle, self.source) if self.source else None
         if not threat or not threat.on_table or threat.side == unit.side:
             threat = nearest_enemy(battle, unit)
         bearing = away_from(unit, threat) if threat else unit.facing + 180
-        orderly = edition(battle).falling_back and 2 * unit.size > unit.started
+        orderly = edition(battle).falling_back and unit.size > unit.started / 2
         if edition(battle).falling_back:
             fate = "over half, so it only falls back" if orderly else "half or fewer, so it flees"
             battle.explain(f"The unit has {unit.size} of its {unit.started} left: {fate}.")
         battle.record("panic", f"{unit.does('fail')} a Panic test.", side=unit.side)
         deed = f"panic and {unit.verb('fall back' if orderly else 'flee')}"
         await flee(battle, unit, bearing, deed, orderly=orderly)
+
+
+def _round_of_next_shot(battle: Battle, unit: Regiment) -> int:
+    clock = battle.clock
+    if clock.side == unit.side:
+        has_shot = clock.phase == COMBAT or unit.has(Mark.SHOT)
+    else:
+        has_shot = clock.first == unit.side
+    return clock.round + 1 if has_shot else clock.round
+
+
+# Rallying
 
 
 @saved("regiments.rally")
@@ -250,7 +269,7 @@ class Rally(Step):
         if not unit.on_table or not unit.fleeing or unit.has(Mark.MOVED):
             return
         value, reasons = to_rally(battle, unit)
-        if await nerve_roll(battle, unit, "Rally", value, reasons) > max(2, value):
+        if await leadership_roll(battle, unit, "Rally", value, reasons) > max(DOUBLE_ONE, value):
             battle.record("rally", f"{unit.does('fail')} to rally.", side=unit.side)
             return
         unit = unit.without(Mark.FLEEING).marked(Mark.RALLIED).marked(Mark.MOVED)

@@ -11,10 +11,10 @@ from sim.geometry.plane import EPS, bearing_to, heading
 from sim.systems.regiments import field
 from sim.systems.regiments.fights import CONTACT, Fights, engaged, face_against, opponents
 from sim.systems.regiments.harm import destroy
-from sim.systems.regiments.travel import footsteps, relocate
-from sim.systems.regiments.units import Regiment, regiment, regiments
+from sim.systems.regiments.travel import move_cues, relocate
+from sim.systems.regiments.units import Mark, Regiment, regiment, regiments
 
-GIVE_GROUND = 2.0
+GIVE_GROUND_INCHES = 2.0
 
 
 class Shift(NamedTuple):
@@ -60,7 +60,8 @@ def _room(battle: Battle, unit: Regiment, shift: Shift) -> float:
 
 def _retreat(battle: Battle, unit: Regiment, foes: Sequence[Regiment]) -> Shift | None:
     """How a unit Gives Ground, unless it cannot break contact with every foe."""
-    if (bearing := _away(unit, foes)) is None:
+    bearing = _away(unit, foes)
+    if bearing is None:
         return None
     block = unit.block
     enemies = [enemy.block for enemy in regiments(battle, 1 - unit.side) if enemy not in foes]
@@ -70,7 +71,7 @@ def _retreat(battle: Battle, unit: Regiment, foes: Sequence[Regiment]) -> Shift 
         end = block.slid(bearing, far)
         return all(end.gap(enemy) >= least - EPS / 2 for enemy, least in limits)
 
-    far = field.furthest(_room(battle, unit, Shift(bearing, GIVE_GROUND)), keeps_apart)
+    far = field.furthest(_room(battle, unit, Shift(bearing, GIVE_GROUND_INCHES)), keeps_apart)
     if any(foe.block.within(CONTACT, block.slid(bearing, far)) for foe in foes):
         return None
     return Shift(bearing, far)
@@ -78,9 +79,11 @@ def _retreat(battle: Battle, unit: Regiment, foes: Sequence[Regiment]) -> Shift 
 
 async def _give_ground(battle: Battle, unit: Regiment) -> Shift | None:
     """Gives the move that it made, if it is still there to be followed."""
-    if not (foes := opponents(battle, unit)):
+    foes = opponents(battle, unit)
+    if not foes:
         return None
-    if not (shift := _retreat(battle, unit, foes)):
+    shift = _retreat(battle, unit, foes)
+    if not shift:
         text = f"{unit.name} cannot break contact, and {unit.verb('stay')} locked in combat."
         hemmed = _away(unit, foes) is None
         battle.explain(
@@ -92,16 +95,16 @@ async def _give_ground(battle: Battle, unit: Regiment) -> Shift | None:
     if not route[-1].on_table(battle.scenario.table):
         text = f"{unit.does('give ground')} off the table, and {unit.verb('are')} destroyed."
         last = unit.at(field.at_the_edge(battle, unit.block, *shift))
-        await destroy(battle, last, text, cues=footsteps(unit, route))
+        await destroy(battle, last, text, cues=move_cues(unit, route))
         return None
     text = f"{unit.does('give ground')} {inches(shift.far)}."
-    if shift.far < GIVE_GROUND - 0.05:
+    if shift.far < GIVE_GROUND_INCHES - field.NO_MOVE:
         rest = field.others(battle, unit.id)
-        room, met = field.run(battle, unit.block, shift.bearing, GIVE_GROUND, rest)
+        room, met = field.run(battle, unit.block, shift.bearing, GIVE_GROUND_INCHES, rest)
         cause = 'it must keep 1" from other enemies'
         if met and room <= shift.far + EPS:
             cause = f"{met.name} would be in the way"
-        battle.explain(f"It stops short of {inches(GIVE_GROUND)}: {cause}.")
+        battle.explain(f"It stops short of {inches(GIVE_GROUND_INCHES)}: {cause}.")
     fights = battle.state(Fights).left_by(unit.id)
     await relocate(battle, _afresh(unit), route, "give-ground", text, fights, pace="walk")
     return shift
@@ -124,14 +127,27 @@ async def _follow_up(battle: Battle, unit: Regiment, shift: Shift, fought: Fight
             math.dist(block.front, end.front),
             lambda far: not field.crowding(battle, unit, block.slid(shift.bearing, far), block),
         )
-        if blocker := field.crowder(battle, unit, block.slid(shift.bearing, far + 0.1), block)[0]:
+        if blocker := field.too_close_to(battle, unit, block.slid(shift.bearing, far + 0.1), block)[
+            0
+        ]:
             battle.explain(f"It can come no closer to {blocker}.")
-        if far < 0.05:
+        if far < field.NO_MOVE:
             battle.record("follow-up", f"{unit.does('have')} no room to follow up.", side=unit.side)
             return
         end = block.slid(shift.bearing, far)
         text = f"{unit.does('follow up')} {inches(far)}, but cannot regain contact."
+    if met and any("followed up" in troop.conditions for troop in unit.troops):
+        unit = unit.marked(Mark.FOLLOWED)
     await relocate(battle, _afresh(unit), [block, end], "follow-up", text, fights, pace="walk")
+
+
+async def give_ground_from(battle: Battle, unit: Regiment, bearing: float) -> None:
+    """Give Ground out of combat, as far as there is room."""
+    far = 0.0 if unit.building else _room(battle, unit, Shift(bearing, GIVE_GROUND_INCHES))
+    far = max(0.0, field.back_off(battle, unit, unit.block, bearing, far, unit.block)[0])
+    route = [unit.block, unit.block.slid(bearing, far)]
+    text = f"{unit.does('give ground')} {inches(far)}."
+    await relocate(battle, _afresh(unit), route, "give-ground", text, pace="walk")
 
 
 def _afresh(unit: Regiment) -> Regiment:

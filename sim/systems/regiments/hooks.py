@@ -4,12 +4,86 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from sim.engine.battle import Step
 from sim.engine.hooks import Modifier, Moment, Query
+from sim.engine.offers import Offer
 from sim.engine.parts import Model, Terrain
-from sim.systems.regiments.troops import Special
 from sim.systems.regiments.units import Regiment
 
 Pace = Literal["walk", "march", "charge", "flee", "pursue"]
+
+
+@dataclass(frozen=True)
+class FormedUp(Moment):
+    """The armies are in their regiments, and are about to deploy."""
+
+
+@dataclass(frozen=True)
+class Deployed(Moment):
+    """Both armies have deployed, but for any units that were held back."""
+
+
+@dataclass(frozen=True)
+class Refreshed(Moment):
+    """A player's turn has begun, and the last one's doings are forgotten."""
+
+    side: int
+
+
+@dataclass(frozen=True)
+class ChargeDeclared(Moment):
+    charger: str
+    target: str
+
+
+@dataclass(frozen=True)
+class ChargesDeclared(Moment):
+    """A side has declared all that it chooses to. The `idle` could have charged, and have not."""
+
+    idle: tuple[str, ...]
+
+
+@dataclass
+class Reactions(Query[Offer[Step]]):
+    """What a unit that is free to choose may do about a charge, beyond the usual three."""
+
+    unit: Regiment
+    charger: Regiment
+
+
+@dataclass(frozen=True)
+class ChoseToFlee(Moment):
+    """A unit has made that move, as its reaction to a charge."""
+
+    unit: str
+
+
+@dataclass(frozen=True)
+class Reinforcements(Moment):
+    """A side's charges and compulsory moves are over."""
+
+    side: int
+
+
+@dataclass(frozen=True)
+class Targeted(Moment):
+    """A unit is about to be shot at, in the Shooting phase."""
+
+    unit: str
+    shooters: str
+
+
+@dataclass(frozen=True)
+class ShootingEnded(Moment):
+    side: int
+
+
+@dataclass(frozen=True)
+class Crossed(Moment):
+    """A unit's move has taken it over the vortex whose marker this is."""
+
+    unit: str
+    vortex: str
 
 
 @dataclass(frozen=True)
@@ -28,7 +102,7 @@ class Entered(Moment):
 
 
 @dataclass(frozen=True)
-class Bled(Moment):
+class LostModels(Moment):
     """A unit has lost models, to `source` if that is a unit. `before` is how it stood."""
 
     before: Regiment
@@ -58,7 +132,7 @@ class Unexplored(Query[bool]):
 
 
 @dataclass(frozen=True)
-class Hitch:
+class Hindrance:
     """What terrain does to a move. One that does not `bind` is an exemption, still worth naming."""
 
     words: str
@@ -67,7 +141,7 @@ class Hitch:
 
 
 @dataclass
-class Hitches(Query[Hitch]):
+class Hindrances(Query[Hindrance]):
     """Whether a piece forbids a march, leaves a charge one die, cancels Swiftstride, or is
     dangerous to those who flee or pursue."""
 
@@ -128,10 +202,10 @@ class Resistance(Query[Modifier]):
 
 @dataclass
 class Grants(Query[str]):
-    """The id of each rule that lends a unit a special rule."""
+    """The id of each rule that lends a unit Hatred, Stubborn or Unbreakable, by that name."""
 
     unit: Regiment
-    special: Special
+    special: str
 
 
 @dataclass

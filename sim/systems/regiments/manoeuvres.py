@@ -16,21 +16,37 @@ from sim.geometry.blocks import Block, swerve
 from sim.geometry.plane import EPS, bearing_to
 from sim.systems.regiments import field
 from sim.systems.regiments.hooks import Pace, Unexplored
-from sim.systems.regiments.nerve import in_column, nerve_roll, to_march, why_barred
+from sim.systems.regiments.nerve import in_column, leadership_roll, to_march, why_barred
 from sim.systems.regiments.options import edition, options
 from sim.systems.regiments.travel import dangerous, peril, relocate
 from sim.systems.regiments.units import Mark, Regiment, bases, regiment
 
 _KINDS = {90: "sidestep", 180: "step back", 270: "sidestep"}
+"""By the degrees from dead ahead."""
+
+# Multiples of Movement
+MARCH = 2
+MARCH_IN_COLUMN = 3
+
+_ABSURD_INCHES = 100
+_ABSURD_DEGREES = 360
+"""An answer is cut down to just over these, and refused before any geometry is done."""
 
 
 def movement(battle: Battle, unit: Regiment, pieces: list[Terrain] | None = None) -> int:
-    """Inches at a walk, through these pieces."""
-    speed = unit.troop.fly or min(troop.stats.m for troop in unit.troops)
-    if speed and unit.members:
+    """Inches at a walk, through these pieces. Nothing takes it below 1, unless it began at 0."""
+    rules = edition(battle)
+    speed = unit.troop.fly or min([troop.stats.m for troop in unit.troops])
+    if unit.has(Mark.VANGUARD):
+        speed = rules.vanguard_move or speed
+    if not speed:
+        return 0
+    if unit.members:
         changes = modifiers(battle, battle.models[unit.ensign], "move")
-        speed = max(1, speed + sum(change.value for change in changes))
-    return max(min(1, speed), speed - bool(pieces and field.slowing(battle, unit, pieces)))
+        speed += unit.effects(rules).movement + sum([each.value for each in changes])
+    if pieces and field.slowing(battle, unit, pieces):
+        speed -= 1
+    return max(1, speed)
 
 
 def ground_so_far(battle: Battle, unit: Regiment) -> list[Terrain]:
@@ -39,16 +55,19 @@ def ground_so_far(battle: Battle, unit: Regiment) -> list[Terrain]:
 
 
 def why_not_march(battle: Battle, unit: Regiment, pieces: list[Terrain], kind: str = "") -> str:
-    if unit.has(Mark.SLOWED):
+    if unit.has(Mark.CANNOT_MARCH):
         return "it cannot march this turn"
+    effects = unit.effects(edition(battle))
+    if effects.cannot_march and not unit.troop.fly:
+        return f"it cannot march ({effects.source('cannot_march')})"
     if others := {kind, unit.manoeuvre} - {"", "wheel"}:
         return f"a march cannot include a {min(others)}"
-    found = field.hitch(battle, unit, pieces, "march")
+    found = field.hindrance(battle, unit, pieces, "march")
     return found.words if found.binds else why_barred(battle, unit, "march")
 
 
 def march_rate(battle: Battle, unit: Regiment) -> int:
-    return 3 if in_column(edition(battle), unit) else 2
+    return MARCH_IN_COLUMN if in_column(edition(battle), unit) else MARCH
 
 
 def allowance(battle: Battle, unit: Regiment) -> tuple[float, float]:
@@ -73,26 +92,25 @@ class Advance(Step):
         stage = Stage(battle, unit, self)
         paused = stage.until_unexplored()
         stage = paused or stage
-        if stage.marches and unit.has(Mark.WATCHED):
-            unit = unit.without(Mark.WATCHED)
-            value, reasons = to_march(battle, unit)
-            near = inches(options(battle).march_block)
-            battle.explain(f"With an enemy within {near}, a unit must test to march.")
-            if await nerve_roll(battle, unit, "March", value, reasons) > value:
-                unit = unit.marked(Mark.SLOWED).marked(Mark.MARCHED)
+        if stage.marches and unit.has(Mark.ENEMY_NEAR):
+            unit = unit.without(Mark.ENEMY_NEAR)
+            if not await _passes_test_to_march(battle, unit):
+                unit = unit.marked(Mark.CANNOT_MARCH).marked(Mark.MARCHED)
                 text = f"{unit.does('fail')} to march with the enemy so near."
                 battle.record("march", text, unit, side=unit.side)
                 left = movement(battle, unit, stage.pieces) - unit.spent
-                if not (shorter := Stage(battle, unit, stage.order).legal_part(left)):
+                shorter = Stage(battle, unit, stage.order).legal_part(left)
+                if not shorter:
                     return
-                stage, paused = shorter, None
+                stage = shorter
+                paused = None
         after = unit.marked(Mark.MOVED).marked(Mark.PAUSED, bool(paused))
         if stage.marches:
             after = after.marked(Mark.MARCHED)
         after = after.but(
             spent=round(unit.spent + stage.cost, 9), manoeuvre=stage.kind or unit.manoeuvre
         )
-        rule = field.hitch(battle, unit, stage.pieces, "march").rule if stage.marches else ""
+        rule = field.hindrance(battle, unit, stage.pieces, "march").rule if stage.marches else ""
         await relocate(
             battle,
             after,
@@ -105,8 +123,17 @@ class Advance(Step):
         )
 
 
+async def _passes_test_to_march(battle: Battle, unit: Regiment) -> bool:
+    value, reasons = to_march(battle, unit)
+    near = inches(options(battle).march_block)
+    battle.explain(f"With an enemy within {near}, a unit must test to march.")
+    return await leadership_roll(battle, unit, "March", value, reasons) <= value
+
+
 @dataclass(frozen=True)
 class Stage:
+    """An order as it would turn out for a unit."""
+
     battle: Battle
     unit: Regiment
     order: Advance
@@ -117,6 +144,7 @@ class Stage:
 
     @property
     def rate(self) -> int:
+        """What each inch costs: a regiment goes back or sideways at half rate."""
         return 2 if self.order.aside and not self.unit.nimble else 1
 
     @property
@@ -135,7 +163,8 @@ class Stage:
 
     @cached_property
     def route(self) -> list[Block]:
-        block, order = self.unit.block, self.order
+        block = self.unit.block
+        order = self.order
         if self.unit.nimble:
             end = block.slid(self.bearing, order.far)
             return [block, end.centred(end.centre, block.facing + order.degrees)]
@@ -146,7 +175,7 @@ class Stage:
     def pieces(self) -> list[Terrain]:
         """All that the whole move has touched, with this stage."""
         earlier = ground_so_far(self.battle, self.unit)
-        now = field.trodden(self.battle, self.unit, self.route, bool(self.unit.troop.fly))
+        now = field.terrain_crossed(self.battle, self.unit, self.route, bool(self.unit.troop.fly))
         return list({piece.id: piece for piece in (*earlier, *now)}.values())
 
     @property
@@ -166,7 +195,7 @@ class Stage:
         battle, unit, order = self.battle, self.unit, self.order
         if self.cost < 0.01 and abs(order.degrees) < 0.1:
             return "A move needs somewhere to go"
-        if self.cost > 100 or abs(order.degrees) > 360:
+        if self.cost > _ABSURD_INCHES or abs(order.degrees) > _ABSURD_DEGREES:
             return "That is far beyond its Movement"
         kinds = {self.kind, unit.manoeuvre, "wheel" if self.arc else ""} - {""}
         if len(kinds) > 1 and edition(battle).drill:
@@ -187,7 +216,8 @@ class Stage:
         battle, unit, order = self.battle, self.unit, self.order
         if unit.troop.fly:
             return ""
-        rest, start = field.others(battle, unit.id), unit.block
+        rest = field.others(battle, unit.id)
+        start = unit.block
         if not unit.nimble:
             if blocker := field.wheel_blocker(battle, start, order.degrees, rest):
                 return blocker
@@ -202,7 +232,8 @@ class Stage:
         return Stage(self.battle, self.unit, replace(order, degrees=degrees, far=far))
 
     def legal_part(self, cost: float) -> "Stage | None":
-        shorter = (self.part(cost - n / 4) for n in range(math.ceil(cost * 4)))
+        steps = range(math.ceil(cost / field.STEP))
+        shorter = (self.part(cost - n * field.STEP) for n in steps)
         return next((stage for stage in shorter if not stage.objection()), None)
 
     def until_unexplored(self) -> "Stage | None":
@@ -214,31 +245,46 @@ class Stage:
         if self.unit.troop.fly or not explores(self):
             return None
         low, high = 0.0, self.cost
-        while high - low > 0.05:
+        while high - low > field.NO_MOVE:
             middle = (low + high) / 2
-            low, high = (low, middle) if explores(self.part(middle)) else (middle, high)
-        stage = self.part(min(self.cost, high + 0.05))
-        return None if stage.cost > self.cost - 0.05 or stage.objection() else stage
+            if explores(self.part(middle)):
+                high = middle
+            else:
+                low = middle
+        stage = self.part(min(self.cost, high + field.NO_MOVE))
+        if stage.cost > self.cost - field.NO_MOVE or stage.objection():
+            return None
+        return stage
+
+    @property
+    def _verb(self) -> str:
+        if self.unit.troop.fly:
+            return "fly"
+        if self.marches:
+            return "march"
+        if self.unit.nimble:
+            return "move"
+        return _KINDS.get(round(self.order.aside), "advance")
 
     @property
     def words(self) -> str:
-        unit, order, deeds = self.unit, self.order, []
+        unit, order = self.unit, self.order
+        deeds = []
         if abs(order.degrees) >= 0.5 and (self.arc or not order.far):
             hand = "right" if order.degrees > 0 else "left"
             deeds.append(f"{'wheel' if self.arc else 'turn'} {abs(order.degrees):.0f}° {hand}")
-        if order.far or not deeds:
-            plain = "move" if unit.nimble else _KINDS.get(round(order.aside), "advance")
-            verb = "fly" if unit.troop.fly else "march" if self.marches else plain
-            deeds.append(f"{verb} {inches(order.far)}")
+        if order.far > field.NO_MOVE or not deeds:
+            deeds.append(f"{self._verb} {inches(order.far)}")
         before = field.within(self.battle, unit)
-        entered = [
-            p.name for p in field.within(self.battle, unit.at(self.route[-1])) if p not in before
-        ]
+        after = field.within(self.battle, unit.at(self.route[-1]))
+        entered = [piece.name for piece in after if piece not in before]
         into = f" into {listed(entered)}" if entered else ""
         return f"{unit.name} {listed([unit.verb(deed) for deed in deeds])}{into}."
 
     def preview(self) -> Preview:
-        battle, unit, lines, risky = self.battle, self.unit, [], False
+        battle, unit = self.battle, self.unit
+        lines = []
+        risky = False
         if self.arc:
             lines.append(f"Wheel {abs(self.order.degrees):.0f}° costs {inches(self.arc)}")
         if self.rate > 1:
@@ -247,7 +293,7 @@ class Stage:
             lines.append(f"{rough.name}: −1 Movement")
         if self.marches:
             lines.append("Marching")
-            if unit.has(Mark.WATCHED):
+            if unit.has(Mark.ENEMY_NEAR):
                 lines[-1] += f": enemy near, so test Leadership {to_march(battle, unit)[0]}"
         for piece in self.pieces:
             if any(battle.gather(Unexplored(piece))):
@@ -265,14 +311,15 @@ def _stage(battle: Battle, unit: Regiment, answer: Answer) -> Stage:
     degrees = answer.amount
     if unit.nimble:
         degrees = 0.0 if answer.facing is None else swerve(unit.facing, answer.facing)
-    degrees = max(-361.0, min(361.0, degrees))
+    degrees = max(-_ABSURD_DEGREES - 1.0, min(_ABSURD_DEGREES + 1.0, degrees))
     start = (unit.block if unit.nimble else unit.block.wheeled(degrees)).centre
-    far = min(101.0, math.dist(start, answer.path[-1])) if answer.path else 0.0
+    far = min(_ABSURD_INCHES + 1.0, math.dist(start, answer.path[-1])) if answer.path else 0.0
     if far < 1e-4:
         return Stage(battle, unit, Advance(unit.id, degrees, 0.0))
     aside = (bearing_to(start, answer.path[-1]) - unit.facing - degrees) % 360
     square = round(aside / 90) * 90
-    if not unit.nimble and math.radians(abs(aside - square)) * far < 0.01:
+    off_square = math.radians(abs(aside - square)) * far  # In inches.
+    if not unit.nimble and off_square < 0.01:
         aside = square % 360
     return Stage(battle, unit, Advance(unit.id, degrees, far, aside))
 

@@ -1,22 +1,22 @@
 """The beaten run from a combat, and the winners pursue or overrun."""
 
-from functools import lru_cache
-
 from sim.engine.battle import Battle, Step
 from sim.engine.parts import RESERVE, Terrain
 from sim.engine.saved import saved
 from sim.engine.words import inches
+from sim.geometry.blocks import Block
 from sim.geometry.plane import EPS, bearing_to
 from sim.systems.regiments import field
-from sim.systems.regiments.approach import Approach, Reach, closed_up, dock, struck_face
+from sim.systems.regiments.approach import Approach, align, closed_up, struck_face
 from sim.systems.regiments.charges import strike_home
+from sim.systems.regiments.distances import DistanceRoll, roll_flight
 from sim.systems.regiments.fights import CONTACT, engaged, opponents
-from sim.systems.regiments.flight import away_from, dash, flee
-from sim.systems.regiments.harm import destroy, suffer
-from sim.systems.regiments.nerve import full_ranks, swift
+from sim.systems.regiments.flight import away_from, flee
+from sim.systems.regiments.harm import destroy, suffer, victims
+from sim.systems.regiments.nerve import full_ranks
 from sim.systems.regiments.options import edition
-from sim.systems.regiments.travel import footsteps, relocate
-from sim.systems.regiments.troops import Special
+from sim.systems.regiments.rows import BATTLE_STANDARD
+from sim.systems.regiments.travel import move_cues, relocate
 from sim.systems.regiments.units import Mark, Regiment, models_of, regiment
 
 
@@ -34,10 +34,12 @@ class Rout(Step):
         if not engaged(battle, unit):
             return
         bearing = away_from(unit, _strongest(battle, unit))
-        if rules.last_stand and not (unit := await _last_stand(battle, unit)).members:
-            return
+        if rules.last_stand:
+            unit = await _last_stand(battle, unit)
+            if not unit.members:
+                return
         deed = "fall back" if self.orderly else "flee"
-        fled = await dash(battle, unit, bearing, deed, 2 - self.orderly)
+        fled = await roll_flight(battle, unit, bearing, deed, higher_only=self.orderly)
         catchers = []
         if rules.catch_by_roll:
             for pursuer in (regiment(battle, id) for id in self.pursuers):
@@ -52,36 +54,21 @@ class Rout(Step):
             await flee(battle, unit, bearing, deed, orderly=self.orderly, far=fled)
 
 
-def dash_range(battle: Battle, unit: Regiment, orderly: bool = False) -> Reach:
-    """The roll to flee or pursue across open ground. An `orderly` unit only falls back."""
-    keep = 1 if orderly else 2
-    if not swift(battle, unit):
-        return Reach(0, 2, keep)
-    return Reach(0, 2, keep, 1) if edition(battle).swiftstride_adds else Reach(0, 3, keep)
-
-
-@lru_cache(maxsize=4096)
-def chance_to_catch(chaser: Reach, quarry: Reach, start: int = 0) -> float:
-    """That one roll covers the other, and so many inches of a start."""
-    return sum(
-        (quarry.chance(far) - quarry.chance(far + 1)) * chaser.chance(start + far)
-        for far in range(1, 19)
-    )
-
-
 def _strongest(battle: Battle, unit: Regiment) -> Regiment:
+    """The enemy that a loser runs from: by Unit Strength, or in 8th by ranks first."""
     rules = edition(battle)
-    by_ranks = not rules.falling_back
-    return max(opponents(battle, unit), key=lambda f: (by_ranks * full_ranks(rules, f), f.strength))
+    foes = opponents(battle, unit)
+    if rules.falling_back:
+        return max(foes, key=lambda foe: foe.strength)
+    return max(foes, key=lambda foe: (full_ranks(rules, foe), foe.strength))
 
 
 async def _last_stand(battle: Battle, unit: Regiment) -> Regiment:
     """Those who bear a standard die where they stand when their unit breaks."""
-    bearers = [t.id for t in unit.troops if t.character and Special.BATTLE_STANDARD in t.specials]
-    if unit.flies_colours:
-        heroes = [hero.id for hero in unit.heroes]
-        bearers.append(next(id for id in reversed(unit.members) if id not in heroes))
-        unit = unit.marked(Mark.COLOURS_LOST)
+    bearers = [t.id for t in unit.troops if t.character and t.has(BATTLE_STANDARD)]
+    if unit.has_standard:
+        bearers.append(victims(battle, unit)[0].id)
+        unit = unit.marked(Mark.STANDARD_LOST)
     if bearers:
         text = f"{unit.does('lose')} a standard in the rout"
         battle.explain("A standard bearer dies where he stands when his unit breaks.")
@@ -90,7 +77,7 @@ async def _last_stand(battle: Battle, unit: Regiment) -> Regiment:
 
 
 async def _roll(battle: Battle, unit: Regiment, bearing: float, label: str) -> int:
-    far = await dash(battle, unit, bearing, label)
+    far = await roll_flight(battle, unit, bearing, label)
     battle.note(f"{unit.does('give chase')}.", unit.marked(Mark.PURSUED, far))
     return far
 
@@ -115,7 +102,7 @@ class Pursue(Step):
             battle.explain(f'{unit.name} rolled {far}" to pursue.')
         else:
             far = await _roll(battle, unit, course, "pursue")
-        await _rush(battle, regiment(battle, self.unit), course, far, "pursue", escaped)
+        await _run_on(battle, regiment(battle, self.unit), course, far, "pursue", escaped)
 
 
 @saved("regiments.overrun")
@@ -126,7 +113,7 @@ class Overrun(Step):
         unit = regiment(battle, self.unit)
         if _free(battle, unit):
             far = await _roll(battle, unit, unit.facing, "overrun")
-            await _rush(battle, regiment(battle, self.unit), unit.facing, far, "overrun")
+            await _run_on(battle, regiment(battle, self.unit), unit.facing, far, "overrun")
 
 
 def _stopped_by(unit: Regiment, met: Regiment | Terrain, escaped: str) -> str:
@@ -138,46 +125,69 @@ def _stopped_by(unit: Regiment, met: Regiment | Terrain, escaped: str) -> str:
     return f"{met.name} would be in the way"
 
 
-async def _rush(
-    battle: Battle, unit: Regiment, bearing: float, far: float, verb: str, escaped: str = ""
+async def _run_on(
+    battle: Battle, unit: Regiment, bearing: float, rolled: float, verb: str, escaped: str = ""
 ) -> None:
     """Pivot and run straight on: into an enemy, off the table, or as far as there is room."""
-    block, table = unit.block, battle.scenario.table
+    block = unit.block
     start = block.centred(block.centre, bearing)
-    rest = [other for other in field.others(battle, unit.id) if not start.overlaps(other.block)]
-    room, met = field.run(battle, start, bearing, far + CONTACT, rest)  # To touch is to catch.
-    rolled, far = far, min(far, room)
+    ahead = [other for other in field.others(battle, unit.id) if not start.overlaps(other.block)]
+    room, met = field.run(battle, start, bearing, rolled + CONTACT, ahead)  # To touch is to catch.
+    far = min(rolled, room)
     end = start.slid(bearing, far)
+    if isinstance(met, Regiment) and met.building:  # Nobody pursues into an assault.
+        met = battle.terrain[met.building]
     if isinstance(met, Regiment) and met.side != unit.side and met.id != escaped:
-        face = struck_face(unit.at(start), met)
-        charger, target = closed_up(unit), met if met.fleeing else closed_up(met, face)
-        last = end if met.fleeing else dock(battle, charger, end, target, face)
-        if last and not field.overlap(
-            battle, charger.at(last).block, field.others(battle, unit.id, met.id)
-        ):
-            route = [block, start, end, last]
+        way = _into_contact(battle, unit, start, end, far, met)
+        if way:
             if far < rolled - EPS:
                 battle.explain(f"The move ends where it meets {met.name}.")
-            await strike_home(
-                battle, Approach(charger, target, face, route, 0, far, Reach(0, 0, 0)), verb
-            )
+            await strike_home(battle, way, verb)
             return
-    if not met and not all(0 <= x <= table[0] and 0 <= y <= table[1] for x, y in end.corners[:2]):
-        away = unit.at(end.centred(end.centre, bearing + 180)).but(placed=False).marked(Mark.AWAY)
-        gone = [model.but(where=RESERVE) for model in models_of(battle, unit)]
-        text = f"{unit.does(verb)} off the table, and will be back next turn."
-        cues = footsteps(unit, [block, start, end])
-        battle.record("pursue", text, away, *gone, side=unit.side, cues=cues)
+    if not met and _front_is_off_the_table(battle, end):
+        _leave_the_table(battle, unit, [block, start, end], verb)
         return
-    far, cause = field.back_off(battle, unit, start, bearing, far, least=0.25)
-    if met and not (cause and met.name not in cause):
+    far, cause = field.back_off(battle, unit, start, bearing, far, least=field.STEP)
+    if met and (not cause or met.name in cause):
         cause = _stopped_by(unit, met, escaped)
-    if far < 0.25:
+    if far < field.STEP:
         battle.record("pursue", f"{unit.does('have')} no room to {verb}: {cause}.", side=unit.side)
         return
     if far < rolled - EPS:
         battle.explain(f"It stops {inches(rolled - far)} short: {cause}.")
     route = [block, start, start.slid(bearing, far)]
-    await relocate(
-        battle, unit, route, "pursue", f"{unit.does(verb)} {inches(far)}.", pace="pursue"
+    text = f"{unit.does(verb)} {inches(far)}."
+    await relocate(battle, unit, route, "pursue", text, pace="pursue")
+
+
+def _into_contact(
+    battle: Battle, unit: Regiment, start: Block, end: Block, far: float, enemy: Regiment
+) -> Approach | None:
+    """The charge that a pursuer makes by meeting an enemy, if there is room to align."""
+    face = struck_face(unit.at(start), enemy)
+    charger = closed_up(unit)
+    target = enemy if enemy.fleeing else closed_up(enemy, face)
+    last = end if enemy.fleeing else align(battle, charger, end, target, face)
+    others = field.others(battle, unit.id, enemy.id)
+    if not last or field.overlap(battle, charger.at(last).block, others):
+        return None
+    no_roll = DistanceRoll(base=0, dice=0, keep=0)
+    return Approach(charger, target, face, [unit.block, start, end, last], 0, far, no_roll)
+
+
+def _front_is_off_the_table(battle: Battle, block: Block) -> bool:
+    width, depth = battle.scenario.table
+    return not all(0 <= x <= width and 0 <= y <= depth for x, y in block.corners[:2])
+
+
+def _leave_the_table(battle: Battle, unit: Regiment, route: field.Route, verb: str) -> None:
+    """It waits where it left, facing back the way that it came."""
+    end = route[-1]
+    away = (
+        unit.at(end.centred(end.centre, end.facing + 180))
+        .but(placed=False)
+        .marked(Mark.PURSUED_OFF_TABLE)
     )
+    gone = [model.but(where=RESERVE) for model in models_of(battle, unit)]
+    text = f"{unit.does(verb)} off the table, and will be back next turn."
+    battle.record("pursue", text, away, *gone, side=unit.side, cues=move_cues(unit, route))

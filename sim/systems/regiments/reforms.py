@@ -1,6 +1,7 @@
 """Changing a unit's facing and frontage on the spot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from sim.engine.battle import Battle
@@ -9,6 +10,8 @@ from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Offer, Option, Preview
 from sim.engine.table.drill import Reform
 from sim.engine.words import count
+from sim.geometry.blocks import swerve
+from sim.geometry.plane import EPS
 from sim.systems.regiments import field
 from sim.systems.regiments.nerve import in_column, rank_bonus
 from sim.systems.regiments.options import edition
@@ -45,8 +48,25 @@ def reform_offer(battle: Battle, unit: Regiment, then: Callable[[Regiment], T]) 
     return Reform("reform", "Reform", ensign, unit.block, unit.abreast, unit.size, judge, explain)
 
 
+def pivot_offer(battle: Battle, unit: Regiment, then: Callable[[Regiment], T]) -> Reform[T]:
+    """A quarter turn at most, in the same ranks."""
+    offer = reform_offer(battle, unit, then)
+
+    def judge(answer: Answer) -> T:
+        if answer.facing is not None and abs(swerve(unit.facing, answer.facing)) > 90 + EPS:
+            raise Refused("A pivot is 90° at most")
+        return offer.judge(replace(answer, amount=unit.abreast))
+
+    def explain(answer: Answer) -> Preview:
+        return offer.explain(replace(answer, amount=unit.abreast))
+
+    return replace(offer, key="pivot", label="Pivot", judge=judge, explain=explain)
+
+
 async def reform(battle: Battle, unit: Regiment, deed: str = "reform") -> None:
-    text = f"{unit.does(deed)}, {shape_words(unit)}." if unit.size > 1 else f"{unit.does('turn')}."
+    text = f"{unit.does(deed)}, {shape_words(unit)}."
+    if unit.size == 1:
+        text = f"{unit.does('turn')}."
     await relocate(battle, unit, [unit.block], "reform", text, pace="walk")
 
 

@@ -6,12 +6,33 @@ from typing import NamedTuple
 from sim.engine.words import count
 from sim.geometry.blocks import Face
 from sim.systems.regiments import nerve
-from sim.systems.regiments.combatants import Combatant
+from sim.systems.regiments.combatants import Combatant, Formation
 from sim.systems.regiments.editions import Edition
+from sim.systems.regiments.nerve import DOUBLE_ONE, TERROR
+from sim.systems.regiments.rows import SHIELD
 from sim.systems.regiments.sight import all_round
 from sim.systems.regiments.units import Mark
 
-HOLD, GIVE, FALL_BACK, FLEE = "hold", "give ground", "fall back", "flee"
+HOLD = "hold"
+GIVE_GROUND = "give ground"
+FALL_BACK = "fall back"
+FLEE = "flee"
+
+# Both editions, "Result": what each of these adds to a side's combat result.
+STANDARD_BONUS = 1
+BATTLE_STANDARD_BONUS = 1
+FLANK_BONUS = 1
+REAR_BONUS = 2
+MUSICIAN_BONUS = 1
+"""Only to break a tie."""
+# The Old World alone
+HIGH_GROUND_BONUS = 1
+CLOSE_ORDER_BONUS = 1
+"""For each such unit."""
+NUMBERS_BONUS = 1
+# 8th edition alone
+CHARGE_BONUS = 1
+DOWNHILL_BONUS = 1
 
 Side = Sequence[Combatant]
 """The units of one side that are still in a combat."""
@@ -25,12 +46,14 @@ def foes_of(fighter: Combatant, enemies: Side) -> list[Combatant]:
 
 def disruption(fighter: Combatant, enemies: Side) -> str:
     """What takes away a unit's rank bonus, if anything does."""
-    if fighter.disrupted_by_terrain:
-        return "difficult terrain"
-    formation = fighter.formation
-    aside = [contact.foe for contact in fighter.contacts if contact.face != Face.FRONT]
-    for foe in enemies if aside else ():
-        if foe.unit.id in aside and nerve.disrupts(formation.rules, foe.unit, formation.unit):
+    if fighter.disrupted_by:
+        return fighter.disrupted_by
+    flankers = [contact.foe for contact in fighter.contacts if contact.face != Face.FRONT]
+    if not flankers:
+        return ""
+    rules = fighter.formation.rules
+    for foe in enemies:
+        if foe.unit.id in flankers and nerve.disrupts(rules, foe.unit, fighter.unit):
             return f"{foe.unit.name} in the flank or rear"
     return ""
 
@@ -49,8 +72,8 @@ def lost_ranks(sides: Sequence[Side]) -> Iterator[str]:
 
 
 def leadership(fighter: Combatant, enemies: Side) -> tuple[int, list[str]]:
-    rules, ranks = fighter.formation.rules, rank_bonus(fighter, enemies)
-    return nerve.best_leadership(rules, fighter.unit, fighter.general, ranks)
+    ranks = rank_bonus(fighter, enemies)
+    return nerve.best_leadership(fighter.formation.rules, fighter.unit, fighter.general, ranks)
 
 
 def strength(side: Side) -> int:
@@ -58,49 +81,69 @@ def strength(side: Side) -> int:
 
 
 def _score(rules: Edition, ours: Side, theirs: Side, wounds: int) -> Score:
-    formations = [fighter.formation for fighter in ours]
-    units = [formation.unit for formation in formations]
-    struck = [
-        contact.face.word
-        for foe in theirs
-        for contact in foe.contacts
-        if contact.face != Face.FRONT
-        and any(unit.id == contact.foe for unit in units)
-        and not all_round(rules, foe.unit)
-    ]
-    score = {
-        "wounds": wounds,
-        "ranks": max([rank_bonus(fighter, theirs) for fighter in ours]),
-        "standard": any(unit.flies_colours for unit in units),
-        "battle standard": any(formation.battle_standard for formation in formations),
-        "flank": "flank" in struck,
-        "rear": 2 * ("rear" in struck),
-    }
+    """One side's combat result, in the order that its lines are shown."""
+    score = {"wounds": wounds, "ranks": 0, "standard": 0, "battle standard": 0}
+    score |= {"flank": 0, "rear": 0}
+    for fighter in ours:
+        formation = fighter.formation
+        score["ranks"] = max(score["ranks"], rank_bonus(fighter, theirs))
+        if formation.standard:
+            score["standard"] = STANDARD_BONUS
+        if formation.battle_standard:
+            score["battle standard"] = BATTLE_STANDARD_BONUS
+        if bonus := formation.effects.combat_result:
+            name = formation.effects.source("combat_result").lower()
+            score[name] = score.get(name, 0) + bonus
+    for face in _flanks_and_rears_struck(rules, ours, theirs):
+        score[face.word] = REAR_BONUS if face == Face.REAR else FLANK_BONUS
+
     their_height = max([foe.elevation for foe in theirs], default=0.0)
-    above = [fighter.unit for fighter in ours if fighter.elevation > their_height]
+    outnumbers = rules.order_bonuses and strength(ours) > strength(theirs)
     if rules.order_bonuses:
-        score["high ground"] = bool(above)
-        infantry = any(unit.troop.on_foot and unit.size > 1 for unit in units)
-        score["close order"] = sum([formation.close_order for formation in formations])
-        score["numbers"] = infantry and strength(ours) > strength(theirs)
+        score |= {"high ground": 0, "close order": 0, "numbers": 0}
     else:
-        score["charge"] = any(unit.has(Mark.CHARGED) for unit in units)
-        score["charging downhill"] = any(unit.has(Mark.CHARGED) for unit in above)
+        score |= {"charge": 0, "charging downhill": 0}
+    for fighter in ours:
+        unit = fighter.formation.unit
+        higher = fighter.elevation > their_height
+        if rules.order_bonuses:
+            if higher:
+                score["high ground"] = HIGH_GROUND_BONUS
+            if fighter.formation.close_order:
+                score["close order"] += CLOSE_ORDER_BONUS
+            if outnumbers and unit.troop.on_foot and unit.size > 1:
+                score["numbers"] = NUMBERS_BONUS
+        elif unit.has(Mark.CHARGED):
+            score["charge"] = CHARGE_BONUS
+            if higher:
+                score["charging downhill"] = DOWNHILL_BONUS
     return score
+
+
+def _flanks_and_rears_struck(rules: Edition, ours: Side, theirs: Side) -> Iterator[Face]:
+    for foe in theirs:
+        for contact in foe.contacts:
+            if contact.face == Face.FRONT or all_round(rules, foe.unit):
+                continue
+            if any(fighter.unit.id == contact.foe for fighter in ours):
+                yield contact.face
 
 
 def scores(rules: Edition, sides: Sequence[Side], wounds: Sequence[int]) -> list[Score]:
     """Each side's combat result, by name. `wounds` are those that each has dealt."""
-    found = [_score(rules, sides[n], sides[1 - n], wounds[n]) for n in (0, 1)]
-    if sum(found[0].values()) == sum(found[1].values()):
-        drums = [any(fighter.formation.musician for fighter in side) for side in sides]
-        if drums[0] != drums[1]:
-            found[drums.index(True)]["musician"] = 1
-    return found
+    if all(contact.assault for side in sides for each in side for contact in each.contacts):
+        return [{"wounds": dealt} for dealt in wounds]
+    first = _score(rules, sides[0], sides[1], wounds[0])
+    second = _score(rules, sides[1], sides[0], wounds[1])
+    if sum(first.values()) == sum(second.values()):
+        musicians = [any(fighter.formation.musician for fighter in side) for side in sides]
+        if musicians[0] != musicians[1]:
+            (first if musicians[0] else second)["musician"] = MUSICIAN_BONUS
+    return [first, second]
 
 
-def swamped(losers: int, winners: int) -> bool:
-    """By the Unit Strength of each side."""
+def is_outnumbered(losers: int, winners: int) -> bool:
+    """By more than two to one, in Unit Strength."""
     return winners > 2 * losers
 
 
@@ -109,11 +152,13 @@ def steadfast(loser: Combatant, foes: Side) -> tuple[str, ...]:
     unit = loser.unit
     if loser.stubborn:
         return loser.stubborn
+    if unit.has(Mark.GARRISON):
+        return ("",)
     if loser.in_a_wood:
         steady = unit.skirmishing or (unit.troop.character and unit.troop.on_foot)
     else:
         steady = all(loser.formation.full_ranks > foe.formation.full_ranks for foe in foes)
-    return ("",) * steady
+    return ("",) if steady else ()
 
 
 def steadfast_words(loser: Combatant, foes: Side) -> str:
@@ -121,6 +166,8 @@ def steadfast_words(loser: Combatant, foes: Side) -> str:
     steady = bool(steadfast(loser, foes))
     if loser.stubborn:
         cause = "Stubborn"
+    elif loser.unit.has(Mark.GARRISON):
+        cause = "it holds a building"
     elif loser.in_a_wood:
         cause = f"{'' if steady else 'only '}skirmishers and lone characters are, in a wood"
     else:
@@ -133,55 +180,94 @@ def steadfast_words(loser: Combatant, foes: Side) -> str:
 
 def may_be_stubborn(loser: Combatant) -> bool:
     """Whether it may Fall Back in Good Order in place of a test."""
-    falling_back = loser.formation.rules.falling_back
-    return falling_back and bool(loser.stubborn) and not loser.unit.has(Mark.UNBOWED)
+    return may_fall_back(loser) and bool(loser.stubborn) and not loser.unit.has(Mark.STUBBORN_SPENT)
 
 
-def unbroken(rules: Edition) -> str:
-    """The best that can befall a loser."""
-    return GIVE if rules.falling_back else HOLD
+def may_fall_back(loser: Combatant) -> bool:
+    """Whether it may Give Ground or Fall Back. Otherwise it either holds or flees."""
+    rooted = loser.unit.has(Mark.GARRISON) or loser.unit.troop.war_machine
+    return loser.formation.rules.falling_back and not rooted
+
+
+def unstable_wounds(loser: Formation, margin: int) -> int:
+    """The further Wounds that a loser takes for being Unstable."""
+    return max(0, margin - loser.effects.indomitable) if loser.effects.unstable else 0
+
+
+def has_shieldwall(loser: Combatant, charged: bool) -> bool:
+    """Whether a Shieldwall would turn Falling Back into Giving Ground."""
+    unit = loser.unit
+    if not (charged and loser.formation.effects.shieldwall) or unit.has(Mark.SHIELDWALL_SPENT):
+        return False
+    return unit.troop.has(SHIELD) and not unit.nimble
+
+
+def result_without_a_test(loser: Combatant) -> str:
+    """The result for a loser that takes no Break test."""
+    return GIVE_GROUND if may_fall_back(loser) else HOLD
 
 
 class BreakTest(NamedTuple):
     """Where nobody falls back, `value` has the margin in it already."""
 
-    rules: Edition
+    falling_back: bool
     value: int
     margin: int
-    swamped: bool
+    outnumbered: bool
     reasons: tuple[str, ...] = ()
     cited: tuple[str, ...] = ()
+    dice: nerve.LeadershipDice = nerve.LeadershipDice()
+    shieldwall: bool = False
 
     def fate(self, roll: int) -> str:
-        if not self.rules.falling_back:
-            return HOLD if roll <= max(2, self.value) else FLEE
-        if roll == 2 or roll + self.margin <= self.value:
-            return GIVE
-        return FLEE if roll > self.value or self.swamped else FALL_BACK
+        # 8th edition, "Break test"
+        if not self.falling_back:
+            return HOLD if roll == DOUBLE_ONE or roll <= self.value else FLEE
+        # The Old World, "Break test"
+        if roll == DOUBLE_ONE or roll + self.margin <= self.value:
+            return GIVE_GROUND
+        if roll > self.value or self.outnumbered:
+            return FLEE
+        return GIVE_GROUND if self.shieldwall else FALL_BACK
 
     def reading(self, roll: int) -> str:
         """How a roll comes to its fate."""
-        if roll == 2 and self.value < 2 + self.margin * self.rules.falling_back:
+        modified = roll + self.margin if self.falling_back else roll
+        if roll == DOUBLE_ONE and modified > self.value:
             return "A double 1 always passes."
-        if not self.rules.falling_back:
-            return f"Rolled {roll}, needing {max(2, self.value)} or less."
+        if not self.falling_back:
+            return f"Rolled {roll}, needing {max(DOUBLE_ONE, self.value)} or less."
         if roll > self.value:
             return f"Rolled {roll}, which is over Leadership {self.value}."
-        total = f"adding {self.margin} for the lost combat makes {roll + self.margin}"
-        if self.fate(roll) == GIVE:
+        total = f"adding {self.margin} for the lost combat makes {modified}"
+        if modified <= self.value:
             return f"Rolled {roll}, and {total}: still within Leadership {self.value}."
         return f"Rolled {roll}, within Leadership {self.value}, but {total}."
 
 
-def break_test(loser: Combatant, foes: Side, margin: int, outnumbered: bool) -> BreakTest:
-    rules = loser.formation.rules
+def break_test(
+    loser: Combatant, foes: Side, margin: int, outnumbered: bool, charged: bool
+) -> BreakTest:
+    """`charged` says whether any of its foes charged it in this turn."""
+    formation = loser.formation
+    rules = formation.rules
     value, reasons = leadership(loser, foes)
-    if rules.falling_back:
+    terrible = rules.terror_break_penalty and any(
+        foe.formation.fear_level == TERROR for foe in foes
+    )
+    if terrible and not formation.effects.terror:
+        value -= rules.terror_break_penalty
+        reasons.append(f"−{rules.terror_break_penalty} for Terror")
+    dice = nerve.leadership_dice_of(rules, loser.unit, "Break", loser.banner)
+    if may_fall_back(loser):
         reasons.append(f"lost by {margin}")
         if outnumbered:
             reasons.append("outnumbered by more than two to one")
-        return BreakTest(rules, value, margin, outnumbered, tuple(reasons))
+        wall = has_shieldwall(loser, charged)
+        return BreakTest(True, value, margin, outnumbered, tuple(reasons), (), dice, wall)
     if cited := steadfast(loser, foes):
-        return BreakTest(rules, value, margin, outnumbered, (*reasons, "steadfast"), cited)
-    reasons.append(f"−{margin} for losing by {margin}")
-    return BreakTest(rules, value - margin, margin, outnumbered, tuple(reasons))
+        reasons.append("steadfast")
+    else:
+        reasons.append(f"−{margin} for losing by {margin}")
+        value -= margin
+    return BreakTest(False, value, margin, outnumbered, tuple(reasons), cited, dice)

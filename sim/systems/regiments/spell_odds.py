@@ -6,10 +6,14 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from sim.engine.offers import Offer, Option
+from sim.engine.words import count, percent
 from sim.systems.regiments.editions import Edition
+from sim.systems.regiments.miscasts import Mishap, chance_of_mishap
+from sim.systems.regiments.nerve import DOUBLE_ONE
 
-MISCAST_SUCCEEDS, MISCAST_PERFECT = 8, 10
-"""The least rolls on The Old World's miscast table with which an attempt works all the same."""
+LEAST_TOTAL = 3
+"""Dice that come to less never cast or dispel, whatever is added to them."""
 
 
 class Throw(NamedTuple):
@@ -29,16 +33,16 @@ class Throw(NamedTuple):
 
     def reaches(self, needed: int) -> bool:
         """Whether it casts, or dispels."""
-        return self.unstoppable or self.total >= max(3, needed)
+        return self.unstoppable or self.total >= max(LEAST_TOTAL, needed)
 
     def miscasts(self, rules: Edition) -> bool:
-        return self.unstoppable if rules.power_dice else self.total == 2
+        return self.unstoppable if rules.power_dice else self.total == DOUBLE_ONE
 
     def remark(self, verb: str) -> str:
         """What overrides the total, if anything does."""
         if self.unstoppable:
             return f"A double 6 always {verb}."
-        if self.total < 3:
+        if self.total < LEAST_TOTAL:
             return "Dice that come to less than 3 always fail."
         return ""
 
@@ -61,7 +65,15 @@ def chance_to_reach(dice: int, needed: int) -> float:
 
 def dispel_needs(rules: Edition, total: int, bonus: int) -> int:
     """What the dice must come to against a spell that was cast with a total."""
-    return total - bonus + (0 if rules.power_dice else 1)
+    to_equal = total - bonus
+    return to_equal if rules.power_dice else to_equal + 1
+
+
+def dice_offers(most: int, needed: int) -> list[Offer[int]]:
+    return [
+        Option(str(n), count(n, "die", "dice"), n, hint=percent(chance_to_reach(n, needed)))
+        for n in range(1, most + 1)
+    ]
 
 
 class Dispeller(NamedTuple):
@@ -85,13 +97,14 @@ def spell_odds(rules: Edition, dice: int, value: int, bonus: int, foe: Dispeller
 
     effect = miscast = 0.0
     for throw, chance in throws(dice).items():
-        miscast += chance * throw.miscasts(rules)
+        if throw.miscasts(rules):
+            miscast += chance
         if throw.unstoppable:
             effect += chance
         elif throw.reaches(value - bonus):
             effect += chance * survives(throw.total + bonus)
         elif throw.miscasts(rules):
-            perfect = chance_to_reach(2, MISCAST_PERFECT)
-            barely = chance_to_reach(2, MISCAST_SUCCEEDS) - perfect
+            perfect = chance_of_mishap(Mishap.SIDE_STOPS)
+            barely = chance_of_mishap(Mishap.WIZARD_STOPS)
             effect += chance * (perfect + barely * survives(value))
     return SpellOdds(effect, miscast)

@@ -1,6 +1,6 @@
 """The two editions as the engine sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,7 +8,7 @@ from sim.engine.battle import Battle, Step
 from sim.engine.errors import BadInput
 from sim.engine.goals import Goals
 from sim.engine.hooks import Hooks
-from sim.engine.moments import Displaced, RoundEnded
+from sim.engine.moments import Displaced, OfferGarrison, RoundEnded
 from sim.engine.parts import Marker, Model, Result
 from sim.engine.queries.chances import Consequences, Exchanges, Threats
 from sim.engine.queries.display import (
@@ -22,10 +22,18 @@ from sim.engine.queries.display import (
     Standing,
     Zones,
 )
-from sim.engine.queries.rulings import DeployZone, Engagements, Faults, Rounds, WhyNoTarget
-from sim.engine.queries.sources import Sources
+from sim.engine.queries.rulings import (
+    DeployZone,
+    Engagements,
+    Faults,
+    Garrisons,
+    Rounds,
+    WhyNoTarget,
+)
 from sim.engine.rule import Scenario
+from sim.engine.table.deployers import Deployer
 from sim.engine.turns import turn, turn_order
+from sim.engine.words import spelt
 from sim.systems.regiments import (
     cards,
     chances,
@@ -33,18 +41,22 @@ from sim.systems.regiments import (
     effects,
     fights,
     flight,
+    garrisons,
     goals,
+    lores,
+    specials,
     upkeep,
     victory,
+    vortices,
 )
 from sim.systems.regiments import turn as player_turn
 from sim.systems.regiments.armies import Army
 from sim.systems.regiments.editions import EIGHTH, OLD_WORLD, Edition
-from sim.systems.regiments.hooks import Bled
+from sim.systems.regiments.hooks import FormedUp, LostModels
 from sim.systems.regiments.options import Options
 from sim.systems.regiments.refusals import why_no_target
 from sim.systems.regiments.sight import sight
-from sim.systems.regiments.troops import troop_of
+from sim.systems.regiments.troops import Category, troop_of
 from sim.systems.regiments.units import CONDITIONS, regiment_of
 
 _HANDLING = (
@@ -60,17 +72,24 @@ _WINNING = (
 @dataclass(frozen=True)
 class Regiments(Options):
     roster: ClassVar[type] = Army
+    deployer: ClassVar[Deployer] = deploy.ByUnits(in_turns=True, shows_zones=True)
+    sorts: ClassVar[tuple[str, ...]] = ("standing", "leader", "hero", "core")
 
     def install(self, hooks: Hooks) -> None:
         effects.install(hooks)
+        vortices.install(hooks)
+        hooks.on(FormedUp, lores.roll_for_spells)
+        specials.install(hooks, self.edition)
         hooks.on(Displaced, upkeep.after_displacement)
-        hooks.on(Bled, victory.watch_for_wipeout)
-        hooks.on(Bled, flight.after_losses)
+        hooks.on(LostModels, victory.watch_for_wipeout)
+        hooks.on(LostModels, flight.after_losses)
+        hooks.on(OfferGarrison, garrisons.offer_garrison)
+        hooks.answer(Garrisons, garrisons.garrisons)
         hooks.on(RoundEnded, victory.roll_for_length)
         hooks.answer(Rounds, lambda *_: [victory.LONGEST if self.random_length else self.rounds])
         hooks.answer(DeployZone, deploy.zones)
         hooks.answer(Engagements, fights.engagements)
-        hooks.answer(Faults, fights.ghosts_in_fights)
+        hooks.answer(Faults, fights.faults)
         hooks.answer(WhyNoTarget, why_no_target)
         hooks.answer(Conditions, lambda *_: CONDITIONS)
         hooks.answer(Health, lambda _, query: [query.model.wounds / troop_of(query.model).stats.w])
@@ -81,7 +100,6 @@ class Regiments(Options):
         hooks.answer(Threats, chances.threats)
         hooks.answer(Standing, cards.standing)
         hooks.answer(Debrief, cards.debrief)
-        hooks.answer(Sources, victory.sources)
         hooks.answer(Zones, cards.zones)
         hooks.answer(Goals, goals.victory_points)
 
@@ -98,6 +116,20 @@ class Regiments(Options):
     def muster(self, roster: Army, side: int) -> Sequence[Model]:
         return list(roster.models(side, self.edition))
 
+    def is_a(self, battle: Battle, model: Model, sort: str) -> bool:
+        match spelt(sort):
+            case "standing":
+                unit = regiment_of(battle, model)
+                return unit is not None and not unit.fleeing
+            case "hero":
+                return troop_of(model).character
+            case "core":
+                return troop_of(model).category == Category.CORE
+        return super().is_a(battle, model, sort)
+
+    def might(self, model: Model) -> int:
+        return troop_of(model).strength
+
     def cost(self, models: Sequence[Model]) -> int:
         troops = {troop.id: troop for troop in map(troop_of, models)}.values()
         return sum(troop.points * troop.count + troop.extra_points for troop in troops)
@@ -109,6 +141,9 @@ class Regiments(Options):
         turns = (turn(side, player_turn.steps(self.edition, side)) for side in turn_order(battle))
         return [step for steps in turns for step in steps]
 
+    def score_lines(self, battle: Battle, side: int) -> Iterable[tuple[str, int]]:
+        return victory.score_lines(battle, side)
+
     def verdict(self, battle: Battle) -> Result:
         return victory.verdict(battle)
 
@@ -117,9 +152,10 @@ class Regiments(Options):
 
     def distance(self, battle: Battle, a: Model | Marker, b: Model | Marker) -> float:
         """Between two units, from the nearest point of one to the nearest of the other."""
-        ours, theirs = (regiment_of(battle, m) if isinstance(m, Model) else None for m in (a, b))
-        if ours and theirs and ours is not theirs:
-            return ours.block.gap(theirs.block)
+        if isinstance(a, Model) and isinstance(b, Model):
+            ours, theirs = regiment_of(battle, a), regiment_of(battle, b)
+            if ours and theirs and ours is not theirs:
+                return ours.block.gap(theirs.block)
         return super().distance(battle, a, b)
 
     def sight(self, battle: Battle, viewer: Model, target: Model) -> Sight:

@@ -2,22 +2,26 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+from sim.engine.amounts import formula
 from sim.engine.battle import Battle
 from sim.engine.dice import Handful
 from sim.engine.events import Cue
-from sim.engine.parts import Part, Terrain
+from sim.engine.parts import Model, Part, Terrain
 from sim.engine.table.drill import Drill
 from sim.engine.words import count, faces, listed
 from sim.geometry.plane import Pose, tidy
 from sim.systems.regiments import field
 from sim.systems.regiments.field import Route
-from sim.systems.regiments.harm import Hit, Wounds, defence, suffer, unsaved, victims
-from sim.systems.regiments.hooks import Entered, Pace, Peril, Perils
+from sim.systems.regiments.harm import defence, roll_amount, suffer, unsaved, victims
+from sim.systems.regiments.hits import Hit, Wounds
+from sim.systems.regiments.hooks import Crossed, Entered, Pace, Peril, Perils
 from sim.systems.regiments.odds import chance_unsaved
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.units import Regiment, dressed, regiment
 
 MISHAP = Hit(0, ignores_armour=True)
+WRECKING = "D3"
+"""The Wounds that a chariot loses by failing a test."""
 _PACES = {
     "walk": "moves",
     "march": "marches",
@@ -27,7 +31,7 @@ _PACES = {
 }
 
 
-def footsteps(unit: Regiment, route: Route) -> list[Cue]:
+def move_cues(unit: Regiment, route: Route) -> list[Cue]:
     spots = tuple(tidy((x, y + unit.block.depth / 2)) for x, y in unit.spots)
     poses = tuple(Pose(tidy(block.centre), round(block.facing, 6)) for block in route)
     return [Drill(unit.members, spots, poses)]
@@ -49,14 +53,16 @@ async def relocate(
 
     `on_arrival` comes before anything that the ground does to it.
     """
-    pieces = field.trodden(battle, unit, route, flying)
+    pieces = field.terrain_crossed(battle, unit, route, flying)
     crossed = tuple(dict.fromkeys((*unit.crossed, *(piece.id for piece in pieces))))
     after = unit.at(route[-1]).but(crossed=crossed)
+    vortices = [p.type for p in pieces if p.kind == field.VORTEX and p.id not in unit.crossed]
+    pieces = [piece for piece in pieces if piece.kind != field.VORTEX]
     if pace == "march":  # What it crossed at a walk was part of the same march.
         pieces = [battle.terrain[id] for id in crossed if id in battle.terrain]
     if pace in ("flee", "pursue"):
-        rules = [*rules, field.hitch(battle, unit, pieces, "flight").rule]
-    cues = footsteps(unit, route) if len(route) > 1 else ()
+        rules = [*rules, field.hindrance(battle, unit, pieces, "flight").rule]
+    cues = move_cues(unit, route) if len(route) > 1 else ()
     battle.record(
         kind, text, *dressed(battle, after), *parts, side=unit.side, rules=rules, cues=cues
     )
@@ -64,36 +70,49 @@ async def relocate(
         await on_arrival()
     if pieces:
         await battle.fire(Entered(unit.id, tuple(piece.id for piece in pieces)))
+    if not pace:
+        return
+    for vortex in vortices:
+        await battle.fire(Crossed(unit.id, vortex))
     for piece in pieces:
-        if pace and dangerous(battle, unit, piece, pace, flying):
+        if dangerous(battle, unit, piece, pace, flying):
             legs = [route[:1], route[-1:]] if flying else [route]
-            ids = [id for leg in legs for id in field.treading(battle, unit, leg, piece)]
-            await _brave(battle, unit.id, ids or unit.members, battle.terrain[piece.id], pace)
+            ids = [id for leg in legs for id in field.members_crossing(battle, unit, leg, piece)]
+            await _test_dangerous_terrain(
+                battle, unit.id, ids or unit.members, battle.terrain[piece.id], pace
+            )
 
 
 def dangerous(battle: Battle, unit: Regiment, piece: Terrain, pace: Pace, flying: bool) -> bool:
+    """Whether a piece sets a unit a dangerous terrain test."""
     rules = edition(battle)
-    if pace in ("flee", "pursue") and field.hitch(battle, unit, [piece], "flight").binds:
+    if pace in ("flee", "pursue") and field.hindrance(battle, unit, [piece], "flight").binds:
         return True
-    if field.strides(unit) and not rules.striders_reroll:
+    if field.strides(battle, unit) and not rules.striders_reroll:
         return False
     fast = pace != "walk"
+    if unit.troop.chariot and piece.kind in (*field.WOODS, "swamp"):
+        return fast or rules.always_dangerous
     if piece.kind in field.WOODS:
-        return rules.woods_trip_riders and (flying or (fast and unit.troop.mounted))
-    if piece.kind != "swamp" or (unit.skirmishing and rules.skirmishers_wade):
+        return rules.woods_dangerous_to_cavalry and (flying or (fast and unit.troop.mounted))
+    if piece.kind != "swamp" or (unit.skirmishing and rules.skirmishers_ignore_marsh):
         return False
     return fast or rules.always_dangerous
 
 
+def failing_up_to(highest: int) -> Callable[[Model], Sequence[int]]:
+    """For a test that every model fails on the same faces."""
+    return lambda _: range(1, highest + 1)
+
+
 def peril(battle: Battle, unit: Regiment, piece: Terrain) -> Peril:
-    worst = 1
-    if piece.kind == "swamp" and unit.troop.mounted:
-        worst = edition(battle).marsh_trips_riders_on
-    label = "dangerous terrain"
-    if worst > 1:
-        label += f", fails on {worst} or less"
-    usual = Peril(label, lambda _: range(1, worst + 1))
-    return [usual, *battle.gather(Perils(unit, piece))][-1]
+    """The test that a dangerous piece sets."""
+    if lent := battle.gather(Perils(unit, piece)):
+        return lent[-1]
+    fails_on = edition(battle).cavalry_fail_marsh_on
+    if piece.kind == "swamp" and unit.troop.mounted and fails_on > 1:
+        return Peril(f"dangerous terrain, fails on {fails_on} or less", failing_up_to(fails_on))
+    return Peril("dangerous terrain", failing_up_to(1))
 
 
 def share_lost(battle: Battle, unit: Regiment, piece: Terrain, pace: Pace) -> float:
@@ -101,7 +120,8 @@ def share_lost(battle: Battle, unit: Regiment, piece: Terrain, pace: Pace) -> fl
     flying = bool(unit.troop.fly) and pace not in ("flee", "pursue")
     if not dangerous(battle, unit, piece, pace, flying):
         return 0.0
-    rules, test = edition(battle), peril(battle, unit, piece)
+    rules = edition(battle)
+    test = peril(battle, unit, piece)
     model = victims(battle, unit)[0]
     chance = len(test.fails(model)) / 6
     if test.slays:
@@ -109,25 +129,30 @@ def share_lost(battle: Battle, unit: Regiment, piece: Terrain, pace: Pace) -> fl
     if _tests_again(battle, unit, test):
         chance *= chance
     if rules.wards_against_terrain:
-        chance *= chance_unsaved(rules, MISHAP, defence(unit, model))
-    return chance / model.wounds
+        chance *= chance_unsaved(rules, MISHAP, defence(rules, unit, model))
+    cost = formula(WRECKING).mean if unit.troop.chariot else 1
+    return chance * min(1.0, cost / model.wounds)
 
 
 def _tests_again(battle: Battle, unit: Regiment, test: Peril) -> bool:
-    striding = field.strides(unit) and edition(battle).striders_reroll
+    striding = field.strides(battle, unit) and edition(battle).striders_reroll
     return striding and test.terrain and not test.slays
 
 
-async def _brave(battle: Battle, id: str, ids: Sequence[str], piece: Terrain, pace: Pace) -> None:
+async def _test_dangerous_terrain(
+    battle: Battle, id: str, ids: Sequence[str], piece: Terrain, pace: Pace
+) -> None:
     unit = regiment(battle, id)
     staged = pace in ("walk", "march")  # A move made in stages is tested once.
-    ids = [m for m in unit.members if m in ids and not (staged and (piece.id, m) in unit.tested)]
+    ids = [member for member in unit.members if member in ids]
+    if staged:
+        ids = [member for member in ids if (piece.id, member) not in unit.tested]
     if staged and ids:
         unit = unit.but(tested=(*unit.tested, *((piece.id, model) for model in ids)))
         battle.note(f"{unit.name}: tested for {piece.name}.", unit)
     if ids:
         battle.explain(f"{piece.name} is dangerous terrain to a unit that {_PACES[pace]} in it.")
-    await endure(battle, unit, ids, peril(battle, unit, piece), f"brave {piece.name}")
+    await take_terrain_test(battle, unit, ids, peril(battle, unit, piece), f"brave {piece.name}")
 
 
 async def _unwarded(battle: Battle, unit: Regiment, model: str) -> bool:
@@ -135,10 +160,10 @@ async def _unwarded(battle: Battle, unit: Regiment, model: str) -> bool:
     return bool(lost)
 
 
-async def endure(
+async def take_terrain_test(
     battle: Battle, unit: Regiment, ids: Sequence[str], test: Peril, deed: str
 ) -> None:
-    """Each of these models rolls a die against a peril."""
+    """Each of these models rolls a die, and is hurt if it fails."""
     if not ids:
         return
 
@@ -155,5 +180,8 @@ async def endure(
         failed = await failures("Move Through Cover", failed)
     if edition(battle).wards_against_terrain and not test.slays:
         failed = [id for id in failed if await _unwarded(battle, unit, id)]
+    if unit.troop.chariot and test.terrain and not test.slays:
+        costs = [await roll_amount(WRECKING, "Wounds lost", unit.side) for _ in failed]
+        failed = [id for id, cost in zip(failed, costs, strict=True) for _ in range(cost)]
     text = f"{unit.does(deed)}: {count(len(ids), 'test')}"
     await suffer(battle, unit, failed, text, slays=test.slays)

@@ -1,8 +1,9 @@
 """A regiment: who stands in it, where, and in what state. Its models follow from that."""
 
+import math
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -13,54 +14,101 @@ from sim.engine.queries.display import Condition
 from sim.engine.saved import saved
 from sim.geometry.blocks import Block
 from sim.geometry.plane import Floats, Point, tidy
-from sim.systems.regiments.troops import Kit, Special, Troop, troop_of
+from sim.systems.regiments.editions import Edition
+from sim.systems.regiments.row_effects import Clause, Effects
+from sim.systems.regiments.rows import SKIRMISHERS, STANDARD, Spell, lasting_spells
+from sim.systems.regiments.troops import Troop, effects_of, troop_of
 
 SKIRMISH_GAP = 0.5
 
+Quarters = tuple[float, float, float]
+"""A place in a building, measured as `Regiment.spots` are, and the height of its floor."""
+
 
 class Mark(StrEnum):
+    """Saves hold the values, so those never change."""
+
     FLEEING = "fleeing"
     STUPID = "stupid"
-    OAKEN = "oaken-shield"
-    STONE = "flesh-to-stone"
+    OAKEN_SHIELD = "oaken-shield"
+    FLESH_TO_STONE = "flesh-to-stone"
+    ARROW_ATTRACTION = "curse-of-arrow-attraction"
     CHARGED = "charged"
     """One more than the full inches that it moved. It lasts until the unit has fought."""
     LOCKED = "locked"
     """It has fought a round of its present combat."""
-    UNBOWED = "unbowed"
-    """It has used Stubborn."""
-    COLOURS_LOST = "colours-lost"
-    AWAY = "away"
+    STUBBORN_SPENT = "unbowed"
+    FOLLOWED = "followed"
+    """It has followed up, and has yet to fight again."""
+    BEATEN = "beaten"
+    """It has lost a round of combat, and has a rule which that ends."""
+    BLESSED = "blessed"
+    FIRST_CHARGE_SPENT = "blooded"
+    SHIELDWALL_SPENT = "walled"
+    BREATHED = "breathed"
+    """One more than the turn in which it last used its breath."""
+    JAMMED = "jammed"
+    """The last round in which it cannot shoot."""
+    HELD_BACK = "held-back"
+    """It takes no part in the usual deployment."""
+    AMBUSHING = "ambushing"
+    BEGAN_AHEAD = "forward"
+    """It began ahead of its army, and so cannot charge in round 1."""
+    STANDARD_LOST = "colours-lost"
+    PURSUED_OFF_TABLE = "away"
+    GARRISON = "garrison"
+    """The floors of the building that it is in."""
+    POSTED = "posted"
+    """It began the battle there."""
     # These last for one turn.
     DONE = "done"
+    """Its move is over."""
     MOVED = "moved"
     MARCHED = "marched"
-    WATCHED = "watched"
-    SLOWED = "slowed"
+    ENEMY_NEAR = "watched"
+    """It must pass a test before it marches."""
+    CANNOT_MARCH = "slowed"
     PAUSED = "paused"
+    """It has stopped on entering unexplored terrain, and may go on."""
     REFORMED = "reformed"
     REDRESSED = "redressed"
+    """The files that it has gained or lost."""
     RALLIED = "rallied"
     DECLARED = "declared"
     REACTED = "reacted"
     SHOT = "shot"
-    STRUCK = "struck"
+    FOUGHT = "struck"
+    EVADED = "evaded"
+    TERRIFIED = "terrified"
+    DISRUPTED = "disrupted"
+    """By a First Charge."""
+    VANGUARD = "vanguard"
+    """It is making that move."""
     PURSUED = "pursued"
     """The inches that it rolled to pursue or overrun."""
 
 
 FOR_ONE_TURN = tuple(Mark)[tuple(Mark).index(Mark.DONE) :]
-SAPPED, DRAINED = "sapped", "drained"
-"""On a model: Toughness lost, and a wizard's Levels lost."""
+# Marks on a model
+SAPPED = "sapped"
+"""The Toughness that it has lost."""
+DRAINED = "drained"
+"""The Levels that a wizard has lost."""
+DAMAGED = "damaged"
+"""The Wounds that a war machine itself has lost."""
+CHARM_SPENT = "charm-spent"
+"""Its ward against one wound is used."""
 
 CONDITIONS = (
     Condition(Mark.FLEEING, "Fleeing", "flag"),
     Condition(Mark.STUPID, "Stupid", "stars"),
-    Condition(Mark.OAKEN, "Oaken Shield", "ring"),
-    Condition(Mark.STONE, "Flesh to Stone", "ring"),
+    Condition(Mark.OAKEN_SHIELD, "Oaken Shield", "ring"),
+    Condition(Mark.FLESH_TO_STONE, "Flesh to Stone", "ring"),
+    Condition(Mark.ARROW_ATTRACTION, "Arrow Attraction", "ring"),
+    Condition(DAMAGED, "Machine damaged", "drop", most=9),
     Condition(SAPPED, "Toughness lost", "drop", most=9),
 )
-BADGES = Mark.FLEEING, Mark.STUPID, Mark.OAKEN, Mark.STONE
+BADGES = Mark.FLEEING, Mark.STUPID, Mark.OAKEN_SHIELD, Mark.FLESH_TO_STONE, Mark.ARROW_ATTRACTION
 """A unit's marks that its ensign wears, for players to see and a referee to set."""
 
 
@@ -92,6 +140,16 @@ class Regiment(Piece):
     """The phase in which it last fled or fell back."""
     opening_strength: tuple[str, int] = ("", 0)
     """The phase in which it last lost models, and its Unit Strength when that began."""
+    building: str = ""
+    """The one that it garrisons. Its block is then the rectangle of the `walls`."""
+    walls: tuple[float, float] = (0.0, 0.0)
+    quarters: tuple[Quarters, ...] = ()
+    duellist: str = ""
+    """The member that is fighting a challenge."""
+    retired: tuple[str, ...] = ()
+    """The members that have refused one, and do nothing for as long as the combat lasts."""
+    own_spells: tuple[Spell, ...] = ()
+    """Those cast on it that a roster wrote. Like any other, one holds while its mark does."""
 
     @cached_property
     def size(self) -> int:
@@ -107,7 +165,7 @@ class Regiment(Piece):
 
     @property
     def ranks(self) -> int:
-        return max(1, -(-self.size // self.abreast))
+        return max(1, math.ceil(self.size / self.abreast))
 
     @property
     def ensign(self) -> str:
@@ -119,13 +177,26 @@ class Regiment(Piece):
         return Mark.FLEEING in self.marks
 
     @property
-    def flies_colours(self) -> bool:
+    def has_standard(self) -> bool:
         """Whether it has a standard still."""
-        return Kit.STANDARD in self.troop.kit and Mark.COLOURS_LOST not in self.marks
+        return self.troop.has(STANDARD) and Mark.STANDARD_LOST not in self.marks
+
+    @property
+    def fills_block(self) -> bool:
+        """Whether its bases cover its whole rectangle."""
+        return not self.loose and self.size % self.abreast == 0
+
+    @property
+    def lone_character(self) -> bool:
+        return self.members == (self.troop.id,)
+
+    @property
+    def alone_in_a_challenge(self) -> bool:
+        return self.members == (self.duellist,)
 
     @cached_property
     def skirmishing(self) -> bool:
-        return Special.SKIRMISHERS in self.troop.specials
+        return self.troop.has(SKIRMISHERS)
 
     @cached_property
     def nimble(self) -> bool:
@@ -138,15 +209,70 @@ class Regiment(Piece):
         rank_and_file = (self.size - len(self.heroes)) * self.troop.strength
         return rank_and_file + sum(hero.strength for hero in self.heroes)
 
-    @property
+    @cached_property
+    def notables(self) -> tuple[Troop, ...]:
+        """Its champion, while he lives, and the characters that have joined it."""
+        champion = self.troop.champion
+        if champion and champion.model in self.members:
+            return champion, *self.heroes
+        return self.heroes
+
+    @cached_property
     def troops(self) -> tuple[Troop, ...]:
-        return self.troop, *self.heroes
+        return self.troop, *self.notables
+
+    @cached_property
+    def active(self) -> tuple[Troop, ...]:
+        """All its `troops` but those who have refused a challenge."""
+        return self.troop, *(each for each in self.notables if each.model not in self.retired)
+
+    @cached_property
+    def rank_and_file(self) -> int:
+        """How many are neither champion nor character."""
+        ordinary = self.size - len(self.notables)
+        return ordinary - 1 if self.troop.character else ordinary
 
     def troop_of(self, member: str) -> Troop:
-        for hero in self.heroes:
-            if hero.id == member:
-                return hero
+        for troop in self.notables:
+            if troop.model == member:
+                return troop
         return self.troop
+
+    # Its special rules as they stand
+
+    @property
+    def spells(self) -> list[Spell]:
+        """Those that are on it."""
+        known = lasting_spells()
+        if self.own_spells:
+            known = known | {spell.mark: spell for spell in self.own_spells}
+        return [known[mark] for mark in self.marks if mark in known]
+
+    @cached_property
+    def _banners(self) -> tuple[Clause, ...]:
+        return tuple(dict.fromkeys([clause for troop in self.active for clause in troop.banners]))
+
+    @property
+    def shared(self) -> tuple[Clause, ...]:
+        """What banners and spells give to all its members."""
+        if self.own_spells or not lasting_spells().keys().isdisjoint(self.marks):
+            return *self._banners, *(clause for spell in self.spells for clause in spell.clauses)
+        return self._banners
+
+    def conditions(self, rules: Edition) -> frozenset[str]:
+        """Those that last from one roll to the next."""
+        return _conditions(rules.id, Mark.BEATEN in self.marks, Mark.BLESSED in self.marks)
+
+    def effects(self, rules: Edition, troop: Troop | None = None) -> Effects:
+        """Those of its rank and file, unless another of its troops is given."""
+        if troop and troop is not self.troop:
+            return effects_of(troop, self.conditions(rules), self.shared)
+        # A copy with other marks keeps what was cached, so this is kept with the marks it is for.
+        marks, edition, effects = vars(self).get("_effects", (None, None, None))
+        if marks is not self.marks or edition is not rules:
+            effects = effects_of(self.troop, self.conditions(rules), self.shared)
+            vars(self)["_effects"] = self.marks, rules, effects
+        return effects  # type: ignore[no-any-return]
 
     @cached_property
     def points(self) -> int:
@@ -154,16 +280,25 @@ class Regiment(Piece):
         heroes = sum(hero.points for hero in self.heroes)
         return rank_and_file + heroes + sum(troop.extra_points for troop in self.troops)
 
+    @property
+    def _spacing(self) -> float:
+        return SKIRMISH_GAP if self.loose else 0.0
+
     @cached_property
     def block(self) -> Block:
-        base, gap = self.troop.base, SKIRMISH_GAP * self.loose
+        if self.building:
+            return Block(self.front, self.facing, *self.walls)
+        base = self.troop.base
+        gap = self._spacing
         width = self.abreast * (base.width + gap) - gap
-        return Block(self.front, self.facing, width, self.ranks * (base.depth + gap) - gap)
+        depth = self.ranks * (base.depth + gap) - gap
+        return Block(self.front, self.facing, width, depth)
 
     def slot(self, number: int) -> tuple[int, int]:
         """A member's rank and file. A short last rank stands in the middle."""
         rank, file = divmod(number, self.abreast)
-        return rank, file + max(0, (rank + 1) * self.abreast - self.size) // 2
+        empty_places = max(0, (rank + 1) * self.abreast - self.size)
+        return rank, file + empty_places // 2
 
     @cached_property
     def slots(self) -> dict[tuple[int, int], int]:
@@ -173,7 +308,10 @@ class Regiment(Piece):
     @cached_property
     def spots(self) -> list[Point]:
         """Each member's centre, right of and ahead of the middle of the front edge."""
-        base, gap = self.troop.base, SKIRMISH_GAP * self.loose
+        if self.building:
+            return [(right, ahead) for right, ahead, _ in self.quarters[: self.size]]
+        base = self.troop.base
+        gap = self._spacing
         middle = (self.abreast - 1) / 2
         return [
             ((file - middle) * (base.width + gap), -rank * (base.depth + gap) - base.depth / 2)
@@ -190,9 +328,13 @@ class Regiment(Piece):
     def at(self, block: Block) -> Self:
         return self.but(front=tidy(block.front), facing=round(block.facing, 9) % 360, placed=True)
 
+    def unmoved(self) -> Self:
+        """With its whole move before it."""
+        return self.but(spent=0.0, manoeuvre="", crossed=(), tested=())
+
     def formed(self, files: int, facing: float | None = None, loose: bool | None = None) -> Self:
         """With a new frontage about the same centre, and its characters in the front rank."""
-        ids = [hero.id for hero in self.heroes]
+        ids = [troop.model for troop in self.notables]
         rest = [id for id in self.members if id not in ids]
         middle = max(0, (min(files, self.size) - len(ids)) // 2)
         members = (*rest[:middle], *ids, *rest[middle:])
@@ -201,11 +343,14 @@ class Regiment(Piece):
 
     def less(self, gone: Iterable[str]) -> Self:
         """Without some members. Those at the back step into their places."""
-        members, heroes = list(self.members), self.heroes
+        members = list(self.members)
+        heroes = self.heroes
         for id in gone:
             members[members.index(id)] = members[-1]
             members.pop()
             heroes = tuple(hero for hero in heroes if hero.id != id)
+        if self.duellist and self.duellist not in members:
+            return self.but(duellist="").less(m for m in self.members if m not in members)
         if heroes and len(members) == len(heroes):  # Only characters are left.
             lone = heroes[0]
             return self.but(
@@ -226,6 +371,12 @@ class Regiment(Piece):
         return irregular.get(verb, verb + ending) + space + rest
 
 
+@cache
+def _conditions(edition: str, beaten: bool, blessed: bool) -> frozenset[str]:
+    holding = {edition: True, "unbeaten": not beaten, "blessed": blessed}
+    return frozenset(name for name, holds in holding.items() if holds)
+
+
 def form_up(models: Sequence[Model]) -> list[Regiment]:
     """The regiments that some models make, off the table."""
     groups: dict[str, list[Model]] = {}
@@ -233,7 +384,7 @@ def form_up(models: Sequence[Model]) -> list[Regiment]:
         groups.setdefault(model.unit or model.id, []).append(model)
     units = []
     for id, group in groups.items():
-        troop = next((t for t in map(troop_of, group) if not t.character), troop_of(group[0]))
+        troop = min(map(troop_of, group), key=lambda each: (each.character, each.leads))
         heroes = tuple(t for t in map(troop_of, group) if t.character and t is not troop)
         members = tuple(model.id for model in group)
         side = group[0].side or 0
@@ -270,17 +421,24 @@ def models_of(battle: Battle, unit: Regiment) -> list[Model]:
 
 
 def bases(battle: Battle, unit: Regiment, changed: Sequence[Model] = ()) -> list[Model]:
-    """A unit's models as they stand in it."""
+    """A unit's models as they stand in it. Those in `changed` replace the battle's own."""
     newer = {model.id: model for model in changed}
-    block, ensign, models = unit.block, unit.ensign, []
-    for id, spot in zip(unit.members, unit.spots, strict=True):
+    block = unit.block
+    ensign = unit.ensign
+    models = []
+    for number, (id, spot) in enumerate(zip(unit.members, unit.spots, strict=True)):
         model = newer.get(id) or battle.models[id]
         at = tidy(block.place(*spot))
-        if (at, unit.facing, True) != (model.at, model.facing, model.on_table):
+        if at != model.at or unit.facing != model.facing or not model.on_table:
             model = model.moved(at, unit.facing)
-        model = model.without(*BADGES) if model.marks else model
-        for badge in BADGES if id == ensign else ():
-            model = model.marked(badge, unit.count(badge))
+        height = unit.quarters[number][2] if unit.building else 0.0
+        if height != model.z:
+            model = model.but(z=height)
+        if model.marks:
+            model = model.without(*BADGES)
+        if id == ensign:
+            for badge in BADGES:
+                model = model.marked(badge, unit.count(badge))
         models.append(model)
     return models
 

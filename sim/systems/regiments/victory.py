@@ -1,5 +1,6 @@
 """Victory points, and the end of the battle."""
 
+import math
 from collections.abc import Iterator
 
 from sim.engine.battle import Battle, Step
@@ -7,16 +8,21 @@ from sim.engine.dice import Roll
 from sim.engine.hooks import Modifier, Tally
 from sim.engine.moments import RoundEnded, TimeUp
 from sim.engine.parts import CASUALTY, Model, Result
-from sim.engine.queries.sources import Sources
 from sim.engine.saved import saved
+from sim.engine.scoring import own_score
 from sim.engine.turns import end_game
 from sim.engine.words import capital
-from sim.systems.regiments.hooks import Bled, Bonus
+from sim.systems.regiments.hooks import Bonus, LostModels
 from sim.systems.regiments.options import edition, options
-from sim.systems.regiments.troops import Kit, Special, troop_of
+from sim.systems.regiments.rows import BATTLE_STANDARD, PEASANTRY, STANDARD
+from sim.systems.regiments.troops import Troop, troop_of
 from sim.systems.regiments.units import Mark, regiment, regiment_of
 
-LONGEST = 9
+# The Old World, "Battle and turn": a battle of random length
+FIRST_ROUND_THAT_CAN_END = 5
+ENDS_ON = 10
+"""On a D6 plus the number of the round."""
+LONGEST = ENDS_ON - 1
 """The round in which a battle of random length is sure to stop."""
 
 
@@ -33,37 +39,54 @@ def _cost(models: list[Model]) -> int:
     return troop.points * len(models) + troop.extra_points
 
 
+def _has_a_trophy(troop: Troop) -> bool:
+    return troop.has(STANDARD) and not troop.has(PEASANTRY)
+
+
 def _shattered(battle: Battle, models: list[Model]) -> bool:
+    """Whether it yields half its cost for being down to a quarter."""
     living = sum(model.where != CASUALTY for model in models)
-    return edition(battle).half_points and 4 * living <= len(models)
+    return edition(battle).half_points and living <= len(models) / 4
 
 
 def still_to_yield(battle: Battle, models: list[Model]) -> int:
     """What destroying the rest of a roster entry would add, with any standard that it bears."""
-    rules, troop, cost = edition(battle), troop_of(models[0]), _cost(models)
-    points = cost // 2 if _shattered(battle, models) else cost
-    points += options(battle).general_points * models[0].leader
-    points += rules.battle_standard_points * (Special.BATTLE_STANDARD in troop.specials)
-    return points + rules.standard_points * (Kit.STANDARD in troop.kit)
+    rules = edition(battle)
+    troop = troop_of(models[0])
+    points = _cost(models)
+    if _shattered(battle, models):
+        points //= 2
+    if models[0].leader:
+        points += options(battle).general_points
+    if troop.has(BATTLE_STANDARD):
+        points += rules.battle_standard_points
+    if _has_a_trophy(troop):
+        points += rules.standard_points
+    return points
 
 
 def spoils(battle: Battle, models: list[Model]) -> Iterator[Modifier]:
     """What one roster entry yields to its enemy."""
-    rules, troop = edition(battle), troop_of(models[0])
+    rules = edition(battle)
+    troop = troop_of(models[0])
     living = [model for model in models if model.where != CASUALTY]
     unit = regiment_of(battle, living[0]) if living else None
     fleeing = rules.half_points and bool(unit and unit.fleeing)
-    cost = _cost(models)
+    half_cost = math.ceil(_cost(models) / 2)
     if not living:
-        yield Modifier(f"{troop.name} destroyed", cost)
-    elif fleeing or _shattered(battle, models):
-        yield Modifier(f"{troop.name} {'fleeing' if fleeing else 'shattered'}", -(-cost // 2))
-    if models[0].leader and (fleeing or not living):
-        yield Modifier("the General", options(battle).general_points)
-    if (fleeing or not living) and Special.BATTLE_STANDARD in troop.specials:
-        yield Modifier("the battle standard", rules.battle_standard_points)
-    bled = len(living) < len(models)  # Before that, its regiment may not even have formed up.
-    if bled and Kit.STANDARD in troop.kit and regiment(battle, troop.id).has(Mark.COLOURS_LOST):
+        yield Modifier(f"{troop.name} destroyed", _cost(models))
+    elif fleeing:
+        yield Modifier(f"{troop.name} fleeing", half_cost)
+    elif _shattered(battle, models):
+        yield Modifier(f"{troop.name} shattered", half_cost)
+    if fleeing or not living:
+        if models[0].leader:
+            yield Modifier("the General", options(battle).general_points)
+        if troop.has(BATTLE_STANDARD):
+            yield Modifier("the battle standard", rules.battle_standard_points)
+    # Before any loss, its regiment may not even have formed up.
+    has_losses = len(living) < len(models)
+    if has_losses and _has_a_trophy(troop) and regiment(battle, troop.id).has(Mark.STANDARD_LOST):
         yield Modifier("a standard", rules.standard_points)
 
 
@@ -72,15 +95,13 @@ def points(battle: Battle, side: int) -> Tally:
     return Tally([*won, *battle.gather(Bonus(side))])
 
 
-def sources(battle: Battle, query: Sources) -> Iterator[tuple[str, int]]:
+def score_lines(battle: Battle, side: int) -> Iterator[tuple[str, int]]:
     """Units are grouped by their fate, so that the list is the same for any army."""
-    for models in entries(battle, 1 - query.side):
+    for models in entries(battle, 1 - side):
         for prize in spoils(battle, models):
-            yield (
-                capital(prize.name.replace(f"{troop_of(models[0]).name} ", "units ", 1)),
-                prize.value,
-            )
-    for bonus in battle.gather(Bonus(query.side)):
+            name = prize.name.replace(f"{troop_of(models[0]).name} ", "units ", 1)
+            yield capital(name), prize.value
+    for bonus in battle.gather(Bonus(side)):
         yield capital(bonus.name), bonus.value
 
 
@@ -89,7 +110,7 @@ def _wiped_out(battle: Battle, side: int) -> bool:
 
 
 def verdict(battle: Battle, reason: str = "points") -> Result:
-    score = points(battle, 0).total, points(battle, 1).total
+    score = own_score(battle)
     high, low = max(score), min(score)
     left = [side for side in (0, 1) if not _wiped_out(battle, side)]
     if len(left) == 1 and edition(battle).wipeout_wins:
@@ -97,7 +118,8 @@ def verdict(battle: Battle, reason: str = "points") -> Result:
         return Result(left[0], reason, text, score)
     if high - low < options(battle).margin:
         return Result(None, reason, f"A draw, at {score[0]} victory points to {score[1]}.", score)
-    side, how = score.index(high), "a crushing victory" if high >= 2 * low else "a victory"
+    side = score.index(high)
+    how = "a crushing victory" if high >= 2 * low else "a victory"
     text = f"{battle.scenario.side_name(side)} win {how}, by {high} points to {low}."
     return Result(side, reason, text, score)
 
@@ -113,15 +135,17 @@ async def finish(battle: Battle, reason: str) -> None:
 
 
 async def roll_for_length(battle: Battle, moment: RoundEnded) -> None:
-    if options(battle).random_length and 5 <= moment.round < LONGEST:
-        ends = [f"with {moment.round} for the round, 10 ends the battle"]
-        if await Roll("game length", need=10 - moment.round, reasons=ends) + moment.round >= 10:
-            await finish(battle, "points")
-        else:
-            battle.record("length", "The battle goes on for another round.")
+    if not options(battle).random_length or not FIRST_ROUND_THAT_CAN_END <= moment.round < LONGEST:
+        return
+    need = ENDS_ON - moment.round
+    reasons = [f"with {moment.round} for the round, {ENDS_ON} ends the battle"]
+    if await Roll("game length", need=need, reasons=reasons) >= need:
+        await finish(battle, "points")
+    else:
+        battle.record("length", "The battle goes on for another round.")
 
 
-async def watch_for_wipeout(battle: Battle, moment: Bled) -> None:
+async def watch_for_wipeout(battle: Battle, moment: LostModels) -> None:
     if not regiment(battle, moment.before.id).members:
         battle.then(CheckWipeout())
 

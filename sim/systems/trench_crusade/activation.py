@@ -10,27 +10,41 @@ from sim.engine.decisions import Decision
 from sim.engine.dice import roll_off
 from sim.engine.moments import Displaced
 from sim.engine.offers import Offer, Option, barred
-from sim.engine.parts import Model
+from sim.engine.parts import Model, Part
 from sim.engine.queries.rulings import Actions
 from sim.engine.saved import saved
 from sim.engine.table.walking import standing_in
 from sim.engine.turns import BeginPhase, give_first_turn
-from sim.systems.trench_crusade import abilities, charges, melee, movement, shooting
-from sim.systems.trench_crusade.abilities import Summons
+from sim.systems.trench_crusade import charges, melee, movement, shooting
 from sim.systems.trench_crusade.field import DANGEROUS
-from sim.systems.trench_crusade.hooks import Action, ActivationEnded, Citation
+from sim.systems.trench_crusade.hooks import (
+    Action,
+    ActivationBegan,
+    ActivationEnded,
+    Citation,
+    JointActivation,
+    JointActivations,
+    OwnActions,
+)
 from sim.systems.trench_crusade.morale import MoraleCheck, check_wipeout
-from sim.systems.trench_crusade.travel import brave
+from sim.systems.trench_crusade.travel import roll_for_danger
 from sim.systems.trench_crusade.troops import (
-    FOR_ONE_ACTIVATION,
     FOR_ONE_TURN,
     Mark,
     acting,
+    rested,
     side_of,
     standing,
 )
 
 PHASES = INITIATIVE, ACTIVATION, MORALE = "Initiative", "Activation", "Morale"
+
+
+@saved("trench-crusade.summons")
+class Summons(Part):
+    """The model that must be activated next, if any."""
+
+    model: str = ""
 
 
 def readied(model: Model) -> Model:
@@ -52,16 +66,16 @@ def actions(battle: Battle, model: Model) -> Iterator[Offer[Step]]:
 def _offers(battle: Battle, model: Model) -> Iterator[Offer[Step]]:
     """Buttons lead, since whatever is aimed at a model can be reached by clicking it.
 
-    Shots and charges are dear to work out, so each waits until it is looked for.
+    Shots and charges are slow to work out, so each waits until it is looked for.
     """
     yield from battle.gather(Actions(model, "activation"))
     yield from movement.offers(battle, model)
     yield from shooting.lobs(battle, model)
-    yield from abilities.offers(battle, model, aimed=False)
+    yield from battle.gather(OwnActions(model, aimed=False))
     yield from melee.offers(battle, model)
     yield from shooting.offers(battle, model)
     yield from charges.offers(battle, model)
-    yield from abilities.offers(battle, model, aimed=True)
+    yield from battle.gather(OwnActions(model, aimed=True))
 
 
 def _actions_like(battle: Battle, id: str, key: str) -> Iterable[Offer[Step]] | None:
@@ -86,12 +100,13 @@ def waiting(battle: Battle, side: int) -> list[Model]:
 @saved("trench-crusade.initiative")
 class Initiative(Step):
     async def run(self, battle: Battle) -> None:
-        up = [sum(map(standing, battle.side(side))) for side in (0, 1)]
+        up = [len([model for model in battle.side(side) if standing(model)]) for side in (0, 1)]
         battle.explain("The side with fewer models standing has it, and a tie is rolled off.")
         if up[0] == up[1]:
-            holder, why = await roll_off("initiative"), "win the roll-off for the initiative"
+            holder = await roll_off("initiative")
+            why = "win the roll-off for the initiative"
         else:
-            holder = int(up[1] < up[0])
+            holder = up.index(min(up))
             why = f"have the initiative, with {min(up)} standing against {max(up)}"
         battle.record(
             "initiative",
@@ -158,8 +173,11 @@ class Activate(Step):
             self.side, "activate", prompt, models=ids, menu=menu, menu_part=part
         )
         assert isinstance(action, Action)
-        await _begin(battle, battle.models[action.model])
-        battle.then(action, Act(action.model))
+        await begin_activation(battle, battle.models[action.model])
+        if isinstance(action, JointActivation):
+            battle.then(action, action.next_step())
+        else:
+            battle.then(action, Act(action.model))
 
     def _menu(self, battle: Battle, ready: Sequence[str], id: str) -> Iterable[Offer[Step]]:
         model = battle.models[id]
@@ -167,19 +185,31 @@ class Activate(Step):
             reason = "has acted this turn" if model.has(Mark.ACTIVATED) else "not its go"
             return [barred("activate", "Activate", reason)]
         label = "Just stand up" if model.has(Mark.DOWN) else "Do nothing"
-        return chain(actions(battle, model), [Option("wait", label, Wait(id))])
+        joint = battle.gather(JointActivations(model))
+        return chain(joint, actions(battle, model), [Option("wait", label, Wait(id))])
 
 
-async def _begin(battle: Battle, model: Model) -> None:
+async def begin_activation(battle: Battle, model: Model) -> None:
     active = readied(model).marked(Mark.ACTIVE)
     if model.has(Mark.DOWN):
-        why, battle.why = battle.why, ""  # The reason is for the action to come.
+        why = battle.why  # The reason is for the action to come.
+        battle.why = ""
         battle.record("stand", f"{model.name} stands up.", active, Summons(), side=model.side)
         battle.why = why
     else:
         battle.note(f"{model.name} is activated.", active, Summons())
+    await battle.fire(ActivationBegan(model.id))
     if piece := standing_in(battle.pieces(*DANGEROUS), model):
-        await brave(battle, active, piece)
+        await roll_for_danger(battle, battle.models[model.id], piece)
+
+
+async def end_activation(battle: Battle, id: str) -> None:
+    battle.why = ""
+    model = battle.models[id]
+    if model.on_table:
+        battle.note(f"{model.name} has acted.", rested(model).marked(Mark.ACTIVATED))
+    if standing(model):
+        await battle.fire(ActivationEnded(id))
 
 
 @saved("trench-crusade.wait")
@@ -200,12 +230,7 @@ class Act(Step):
         if acting(model) and (step := await self._ask(battle, model)):
             battle.then(step, self)
             return
-        battle.why = ""
-        if model.on_table:
-            done = model.without(*FOR_ONE_ACTIVATION).marked(Mark.ACTIVATED)
-            battle.note(f"{model.name} has acted.", done)
-        if standing(model):
-            await battle.fire(ActivationEnded(self.model))
+        await end_activation(battle, self.model)
 
     async def _ask(self, battle: Battle, model: Model) -> Step | None:
         may_dash = not movement.why_not_go(battle, model, "dash")
@@ -227,8 +252,8 @@ class Act(Step):
 @saved("trench-crusade.refresh")
 class Refresh(Step):
     async def run(self, battle: Battle) -> None:
-        rested = (model.without(*FOR_ONE_TURN) for model in battle.models.values())
-        battle.note("The turn's activations are over.", *rested)
+        fresh = (model.without(*FOR_ONE_TURN) for model in battle.models.values())
+        battle.note("The turn's activations are over.", *fresh)
 
 
 async def after_displacement(battle: Battle, _: Displaced) -> None:

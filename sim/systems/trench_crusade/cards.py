@@ -5,25 +5,28 @@ from collections.abc import Iterator
 from sim.engine.battle import Battle
 from sim.engine.parts import CASUALTY, Model, Terrain
 from sim.engine.queries.display import Card, Debrief, Notes, Standing, Stat, Zone, Zones
+from sim.engine.queries.rulings import NoRoutTests
 from sim.engine.table.walking import standing_in
-from sim.engine.words import inches, listed, signed
+from sim.engine.words import capital, inches, listed, signed
 from sim.systems.trench_crusade import keywords
 from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT, SHELTER, WOODS, foes_of
 from sim.systems.trench_crusade.morale import breaking_point, fallen, losses
 from sim.systems.trench_crusade.options import options
-from sim.systems.trench_crusade.rolls import HYMN_RANGE, dice_for, shaken
-from sim.systems.trench_crusade.troops import Ability, pace, soldier
+from sim.systems.trench_crusade.rolls import dice_for, shaken
+from sim.systems.trench_crusade.troops import pace, soldier
 
 
 def card(model: Model) -> Card:
     profile = soldier(model)
+    slowed = pace(model) < profile.movement
     stats = (
-        Stat("Move", inches(pace(model)), -(pace(model) < profile.movement)),
+        Stat("Move", inches(pace(model)), -1 if slowed else 0),
         Stat("Ranged", signed(profile.ranged)),
         Stat("Melee", signed(profile.melee)),
         Stat("Armour", signed(profile.armour) if profile.armour else "0"),
     )
-    weapons, rules = tuple(keywords.weapons(model)), tuple(keywords.keywords(model))
+    weapons = tuple(keywords.weapons(model))
+    rules = tuple(keywords.keywords(model))
     return Card(model.name, f"{model.base} base", stats, keywords.COLUMNS, weapons, rules)
 
 
@@ -62,17 +65,27 @@ def _ground_notes(battle: Battle, piece: Terrain) -> Iterator[str]:
 
 def standing_of(battle: Battle, query: Standing) -> Iterator[str]:
     side = query.side
-    nerve = "Shaken" if shaken(battle, side) else f"morale at {breaking_point(battle, side)}"
-    yield f"Down or out {fallen(battle, side)}, {nerve}"
+    line = f"Down or out {fallen(battle, side)}"
+    if any(battle.gather(NoRoutTests())):
+        yield line
+    elif shaken(battle, side):
+        yield f"{line}, Shaken"
+    else:
+        yield f"{line}, morale at {breaking_point(battle, side)}"
 
 
-def hymns(battle: Battle, query: Zones) -> Iterator[Zone]:
-    """Drawn for the singer, and for an enemy who might walk into one."""
-    if selected := query.selected:
-        for model in (selected, *battle.enemies(selected.side)):
-            if model.on_table and soldier(model).has(Ability.HYMN):
-                region = model.footprint.offset(HYMN_RANGE).simplify(0.02)
-                yield Zone(region, "Hymn: −1 die", side=model.side, follows=model.id)
+def auras(battle: Battle, query: Zones) -> Iterator[Zone]:
+    """The selected model's own, and those of its enemies, which it might walk into."""
+    selected = query.selected
+    if not selected:
+        return
+    for model in (selected, *battle.enemies(selected.side)):
+        if not model.on_table:
+            continue
+        for aura in soldier(model).auras:
+            region = model.footprint.offset(aura.within).simplify(0.02)
+            label = f"{capital(aura.name)}: {keywords.dice_in_words(aura.enemy_dice)}"
+            yield Zone(region, label, side=model.side, follows=model.id)
 
 
 def debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:

@@ -6,12 +6,14 @@ from sim.engine.battle import Battle
 from sim.engine.parts import Model
 from sim.engine.queries.chances import Exchange, Exchanges, Odds, Threat, Threats
 from sim.engine.ranges import Range
-from sim.engine.table.walking import ground_for
+from sim.engine.table.heights import spot_of, stood
+from sim.engine.table.walking import course_for
+from sim.engine.table.wayfinding import in_reach
 from sim.engine.words import capital, inches, percent
-from sim.geometry.routes import Routes
 from sim.systems.trench_crusade import charges
 from sim.systems.trench_crusade.activation import readied
 from sim.systems.trench_crusade.attacks import Attack
+from sim.systems.trench_crusade.falls import gait_of
 from sim.systems.trench_crusade.field import MELEE, foes_of, sight
 from sim.systems.trench_crusade.options import options
 from sim.systems.trench_crusade.shooting import shots
@@ -19,7 +21,8 @@ from sim.systems.trench_crusade.troops import Mark, soldier
 
 
 def exchanges(battle: Battle, query: Exchanges) -> Iterator[Exchange]:
-    model, enemy = query.model, query.enemy
+    model = query.model
+    enemy = query.enemy
     fighting = enemy in foes_of(battle, model)
     if not fighting and (soldier(model).guns or soldier(enemy).guns):
         ours = _shot(battle, model, enemy)
@@ -30,7 +33,7 @@ def exchanges(battle: Battle, query: Exchanges) -> Iterator[Exchange]:
 
 
 def _odds(battle: Battle, attack: Attack) -> Odds:
-    injuries = attack.outlook(attack.dice(battle).total)
+    injuries = attack.injury_odds(attack.dice(battle).total)
     return Odds(
         attack.weapon.name,
         capital(attack.hint(battle)),
@@ -58,9 +61,10 @@ def _blow(battle: Battle, model: Model, target: Model, fighting: bool) -> Odds |
         return "No melee weapon"
     model = readied(model)
     if not fighting:
-        ways = charges.runs(battle, model, target) if _may_charge(battle, model, target) else []
+        ways = charges.routes(battle, model, target) if _may_charge(battle, model, target) else []
         model = model.marked(Mark.CHARGED)
-        model = model.moved(ways[0].path[-1]) if ways else model
+        if ways:
+            model = stood(model, ways[0].route[-1])
     return _odds(battle, Attack(model, target, hands[0], melee=True))
 
 
@@ -73,7 +77,7 @@ def threats(battle: Battle, query: Threats) -> Iterator[Threat]:
     if not isinstance(model, Model) or foes_of(battle, model):
         return
     if far := charges.reach(battle, model, 6 if charges.bonus_dice(model) else 0):
-        centres = Routes(ground_for(battle, model, far, ()), model.at, far).area(far)
+        centres = in_reach(course_for(battle, model, gait_of(model), far), spot_of(model), far)
         engaged = centres.buffer(model.footprint.half_width + MELEE, 4)
         region = engaged & model.footprint.offset(options(battle).charge_range)
         yield Threat("charge", model.name, f"Charges up to {inches(far)}", region.simplify(0.02))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
@@ -13,75 +13,87 @@ from sim.engine.dice import Handful
 from sim.engine.offers import Offer, Option, Preview, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.table.arriving import contact_spots, settle
+from sim.engine.table.arriving import contact_spots, most_direct, settle
+from sim.engine.table.heights import spot_of, stood, supported
 from sim.engine.table.legality import objection
-from sim.engine.table.walking import ground_for
+from sim.engine.table.moving import feats_in
+from sim.engine.table.walking import berths, course_for
 from sim.engine.words import inches, inches_over, percent
+from sim.geometry.courses import Course, Trip
 from sim.geometry.ground import Ground, Solid
+from sim.geometry.legs import Route, first_stretch, from_above, level_length, lifted
 from sim.geometry.plane import (
     EPS,
-    Path,
     along,
     bearing_to,
-    between,
-    first_part,
-    length_of,
     off_line,
     ray,
     tidy,
 )
-from sim.geometry.routes import Routes
-from sim.systems.trench_crusade.field import DANGEROUS, MELEE, foes_of, sight
-from sim.systems.trench_crusade.hooks import Action
+from sim.geometry.room import nearest_in
+from sim.systems.trench_crusade.falls import flies, gait_of, risks_in
+from sim.systems.trench_crusade.field import DANGEROUS, MELEE, foes_of, is_walled_off, sight
+from sim.systems.trench_crusade.hooks import Action, Charged, ChargeWarnings
 from sim.systems.trench_crusade.movement import why_not_go
+from sim.systems.trench_crusade.odds import passes
 from sim.systems.trench_crusade.options import options
-from sim.systems.trench_crusade.travel import danger_on, travel, warnings
-from sim.systems.trench_crusade.troops import Ability, Mark, pace, soldier
+from sim.systems.trench_crusade.rolls import dice_for
+from sim.systems.trench_crusade.travel import danger_on, dive_in, travel, warnings
+from sim.systems.trench_crusade.troops import Mark, pace, soldier
 
 DETOUR = 6.0
 """How much longer than the straight line a route may be. Beyond that there is no way."""
 
 
 @dataclass(frozen=True)
-class Run:
+class ChargeRoute:
     """A route into base contact. `need` is what it costs to come within 1"."""
 
     target: Model
-    path: Path
+    route: Route
+    trip: Trip
     need: float
     skirts: bool = False
+    """It goes round dangerous ground and drops."""
 
     @property
     def key(self) -> str:
-        return f"charge {self.target.id}" + " round" * self.skirts
+        key = f"charge {self.target.id}"
+        return f"{key} round" if self.skirts else key
 
 
 def why_not_charge(battle: Battle, model: Model) -> str:
     if reason := why_not_go(battle, model, "charge"):
         return reason
-    if model.has(Mark.COMMITTED):
+    if model.has(Mark.FIRED_NO_ASSAULT):
         return "not after shooting"
     return "in melee" if foes_of(battle, model) else ""
 
 
 def bonus_dice(model: Model) -> int:
+    """How many dice it rolls for its charge bonus. The highest counts."""
     profile = soldier(model)
-    if any(map(profile.weighed_down_by, profile.weapons)):
+    if any(map(profile.weighed_down_by, profile.battlekit)):
         return 0
-    return 2 if profile.has(Ability.SHOCK_CHARGE) else 1
+    return max((trait.charge_dice for trait in profile.traits), default=1)
 
 
 def reach(battle: Battle, model: Model, bonus: int) -> float:
-    full = min(soldier(model).movement + bonus, max(options(battle).charge_range, pace(model)))
+    """Trench Crusade, "Actions": Movement and the bonus, up to the longest charge."""
+    longest = max(options(battle).charge_range, pace(model))
+    full = min(soldier(model).movement + bonus, longest)
     return full / 2 if model.has(Mark.DOWN, Mark.STOOD) else full
 
 
 def chance(battle: Battle, model: Model, need: float) -> float:
     """The highest of its bonus dice must carry it far enough."""
     dice = bonus_dice(model)
-    for bonus in range(1, 7) if dice else (0,):
+    if not dice:
+        return 1.0 if reach(battle, model, 0) >= need - EPS else 0.0
+    for bonus in range(1, 7):
         if reach(battle, model, bonus) >= need - EPS:
-            return float(1 - ((bonus - 1) / 6) ** dice) if dice else 1.0
+            all_lower = ((bonus - 1) / 6) ** dice
+            return 1 - all_lower
     return 0.0
 
 
@@ -91,86 +103,109 @@ def targets(battle: Battle, model: Model, only: str = "") -> list[Model]:
     return [e for e in near if only in ("", e.id) and sight(battle, model, e).seen]
 
 
-def runs(battle: Battle, model: Model, target: Model) -> list[Run]:
-    """The shortest route, and the shortest that skirts dangerous ground if that differs."""
-    return battle.about(model, ("runs", target.id), lambda: list(_runs(battle, model, target)))
+def routes(battle: Battle, model: Model, target: Model) -> list[ChargeRoute]:
+    """The shortest route, and the shortest that skirts danger and drops if that differs."""
+    return battle.about(model, ("runs", target.id), lambda: list(_routes(battle, model, target)))
 
 
-def _runs(battle: Battle, model: Model, target: Model) -> Iterator[Run]:
-    ground = battle.about(model, "charging", partial(_ground, battle, model))
+def _routes(battle: Battle, model: Model, target: Model) -> Iterator[ChargeRoute]:
     for skirts in (False, True):
-        path = _route(battle, ground, model, target, skirts)
-        if path and not _intercepted(battle, model, target, path):
-            need = ground.cost(first_part(path, _engages(battle, model, target, path)))
-            yield Run(target, path, need, skirts)
-        if not path or not danger_on(battle, path):
+        if not (route := _route(battle, model, target, skirts)):
+            return
+        course = _course(battle, model)
+        way = first_stretch(route, _engages(battle, model, target, route))
+        trip = course.follow(route)
+        if flies(model) or not _intercepted(battle, model, target, way):
+            yield ChargeRoute(target, route, trip, _cost(course, way), skirts)
+        if not danger_on(battle, model, route) and not risks_in(trip):
             return
 
 
-def _ground(battle: Battle, model: Model) -> Ground:
-    return ground_for(battle, model, options(battle).charge_range + DETOUR, ())
+def _course(battle: Battle, model: Model) -> Course:
+    far = options(battle).charge_range + DETOUR
+    return battle.about(model, "charging", partial(course_for, battle, model, gait_of(model), far))
 
 
-def _route(
-    battle: Battle, ground: Ground, model: Model, target: Model, skirts: bool
-) -> Path | None:
+def _cost(course: Course, way: Route) -> float:
+    """Of the first part of a route. If that ends on the level, it may stop in the air."""
+    if course.gait.flying:
+        return level_length(way)
+    *whole_legs, end = way
+    bend = whole_legs[-1]
+    if end[2] != bend[2]:
+        return course.follow(way).cost
+    return course.follow(whole_legs).cost + math.dist(bend, end) + course.toll(bend, end)
+
+
+def _route(battle: Battle, model: Model, target: Model, skirts: bool) -> Route | None:
     furthest = min(options(battle).charge_range, model.gap(target)) + DETOUR
-    solids = [*ground.solids, Solid(target.footprint, ground.margin)]
+    course = _course(battle, model)
+    start = spot_of(model)
+    solids = [*course.solids, *berths(model, [target], math.inf)]
     if skirts:
         pieces = (p for p in battle.pieces(*DANGEROUS) if not p.shape.holds(model.at))
         solids += [Solid(piece.footprint, 1e-3) for piece in pieces]
-    level = Ground(ground.table, ground.margin, (), solids)
-    if (straight := _straight_in(battle, model, target)) and math.isfinite(level.cost(straight)):
+    course = replace(course, solids=solids, gait=gait_of(model, climbing=False))
+    straight = _straight_in(battle, model, target)
+    if straight and not course.follow(straight).fault:
         return straight
     spots = contact_spots(battle, model, target)
-    if not len(spots):
-        return None
-    lengths = level.costs(model.at, spots)
-    if math.isfinite(lengths.min()):
-        return model.at, tidy(spots[lengths.argmin()])
-    # Only what lies about the straight line can shape a route that is so little longer.
-    middle, width = between(model.at, target.at, 0.5), furthest / 2 + target.footprint.radius + 1
-    path = Routes(level.around(middle, width), model.at, furthest).to_any(spots)
-    return tuple(map(tidy, path)) if path else None
+    # From above, the shortest way may be to jump. A wall is climbed only for want of a ladder.
+    route = most_direct(course, start, spots, target.z, furthest, careful=skirts or not model.z)
+    if not route and not skirts and target.z > model.z:
+        climbing = replace(course, gait=gait_of(model))
+        most = reach(battle, model, 6) + MELEE
+        route = most_direct(climbing, start, spots, target.z, most, careful=False)
+    return route
 
 
-def _straight_in(battle: Battle, model: Model, target: Model) -> Path | None:
-    """The usual case, which needs no search: round bases, and room on the near side."""
-    if model.footprint.corners or target.footprint.corners:
+def _straight_in(battle: Battle, model: Model, target: Model) -> Route | None:
+    """The usual case, which needs no search: round bases on the floor, with room between."""
+    if model.footprint.corners or target.footprint.corners or model.z or target.z:
         return None
     spot = tidy(along(model.at, bearing_to(model.at, target.at), model.gap(target) - 1e-7))
-    return None if objection(battle, model.moved(spot)) else (model.at, spot)
+    return None if objection(battle, model.moved(spot)) else lifted((model.at, spot))
 
 
-def cost_to_engage(battle: Battle, model: Model, target: Model, path: Path) -> float:
-    ground = ground_for(battle, model, length_of(path), ())
-    return ground.cost(first_part(path, _engages(battle, model, target, path)))
+def _intercepted(battle: Battle, model: Model, target: Model, way: Route) -> bool:
+    """Whether the way to a target would engage some other enemy first."""
+    way = first_stretch(way, max(level_length(way) - 1e-3, EPS))
+    others = (enemy for enemy in battle.enemies(model.side) if enemy.id != target.id)
+    return any(_passes_by(battle, model, enemy, way) for enemy in others)
 
 
-def _intercepted(battle: Battle, model: Model, target: Model, path: Path) -> bool:
-    """Whether a route would engage some other enemy before its target."""
-    way = first_part(path, max(_engages(battle, model, target, path) - 1e-3, EPS))
+def _passes_by(battle: Battle, model: Model, enemy: Model, way: Route) -> bool:
+    """Within 1", and with no wall between."""
+    base = enemy.footprint
     limit = MELEE + model.footprint.half_width
-    for enemy in battle.enemies(model.side):
-        base = enemy.footprint
-        near = any(off_line(base.at, *leg) <= limit + base.radius for leg in pairwise(way))
-        if not near or enemy.id == target.id:
+    for start, end in pairwise(way):
+        leg = start[:2], end[:2]
+        # Quick tests, by height and by the enemy's centre, rule most legs out.
+        if abs(start[2] - enemy.z) >= MELEE or off_line(base.at, *leg) > limit + base.radius:
             continue
-        if shapely.LineString(way).distance(base.core) - base.padding <= limit:
-            return True
+        line = shapely.LineString(leg)
+        if line.distance(base.core) - base.padding <= limit:
+            nearest = nearest_in(line, enemy.at) or leg[0]
+            if not is_walled_off(battle, stood(model, (*nearest, start[2])), enemy):
+                return True
     return False
 
 
-def _engages(battle: Battle, model: Model, enemy: Model, path: Path) -> float:
-    """After how many inches a route comes within 1" of an enemy."""
+def _engages(battle: Battle, model: Model, enemy: Model, route: Route) -> float:
+    """After how many inches, as seen from above, a route comes within 1" of an enemy."""
     near = Solid(enemy.footprint, model.footprint.half_width + MELEE)
-    ground, gone = Ground(battle.scenario.table, 0, (), [near]), 0.0
-    for start, end in pairwise(path):
-        way, length = ray(start, end)
-        far = ground.run(start, way, length)
-        gone += far
-        if far < length:
-            break
+    ground = Ground(battle.scenario.table, 0, (), [near])
+    gone = 0.0
+    for start, end in pairwise(route):
+        way, length = ray(start[:2], end[:2])
+        if start[2] == enemy.z:
+            inside = stood(model, start).within(MELEE, enemy)
+            far = 0.0 if inside else ground.run(start[:2], way, length)
+            there = stood(model, (start[0] + way[0] * far, start[1] + way[1] * far, start[2]))
+            stops_there = far < length and supported(battle, there)
+            if stops_there and not is_walled_off(battle, there, enemy):
+                return gone + far
+        gone += length
     return gone
 
 
@@ -179,14 +214,16 @@ def offers(battle: Battle, model: Model, only: str = "") -> Iterator[Offer[Actio
     if reason := why_not_charge(battle, model):
         yield barred("charge", "Charge", reason, aimed=True)
         return
-    seen, found = targets(battle, model, only), False
+    seen = targets(battle, model, only)
+    found = False
     for target in seen:
-        for run in runs(battle, model, target):
+        for run in routes(battle, model, target):
             found = True
+            how = ", round the danger" if run.skirts else ""
             yield Option(
                 run.key,
-                f"Charge {target.name}" + ", round the danger" * run.skirts,
-                Charge(model.id, target.id, run.path),
+                f"Charge {target.name}{how}",
+                Charge(model.id, target.id, run.route),
                 hint=f"{percent(chance(battle, model, run.need))} to reach",
                 target=target.id,
                 by_drop=True,
@@ -197,22 +234,30 @@ def offers(battle: Battle, model: Model, only: str = "") -> Iterator[Offer[Actio
         yield barred("charge", "Charge", "no clear way in" if seen else none, aimed=True)
 
 
-def _explain(battle: Battle, model: Model, run: Run) -> Preview:
-    odds, dice = chance(battle, model, run.need), bonus_dice(model)
-    least, most = (reach(battle, model, bonus if dice else 0) for bonus in (1, 6))
+def _explain(battle: Battle, model: Model, run: ChargeRoute) -> Preview:
+    odds = chance(battle, model, run.need)
+    dice = bonus_dice(model)
+    least = reach(battle, model, 1 if dice else 0)
+    most = reach(battle, model, 6 if dice else 0)
     goes = f"{inches(least)} to {inches(most)}" if most > least else inches(most)
+    risks = warnings(battle, model, run.route, run.trip)
+    if dive_in(model, run.route, run.trip, run.target):
+        lands = percent(passes(dice_for(battle, model).total))
+        risks = [f"Diving charge: {lands} for +1 die, or it goes Down and takes the fall"]
+    risks += battle.gather(ChargeWarnings(run.target))
     return Preview(
         f"Charge: {percent(odds)} to reach",
-        [f"It needs {inches(run.need)} and goes {goes}", *warnings(battle, model, run.path)],
-        run.path,
-        [model.moved(run.path[-1])],
-        "fine" if odds == 1 else "risky",
+        [f"It needs {inches(run.need)} and goes {goes}", *feats_in(run.route, run.trip), *risks],
+        from_above(run.route),
+        [stood(model, run.route[-1])],
+        "fine" if odds == 1 and not risks else "risky",
     )
 
 
 def _range_words(battle: Battle, model: Model, bonus: int, need: float) -> str:
     """How a charge's range adds up, beside what it needs."""
-    movement, far = soldier(model).movement, reach(battle, model, bonus)
+    movement = soldier(model).movement
+    far = reach(battle, model, bonus)
     words = f"Move {inches(movement)} + {bonus}"
     if not bonus:
         words = f"Move {inches(movement)}, with no bonus for a Heavy weapon,"
@@ -229,19 +274,26 @@ def _range_words(battle: Battle, model: Model, bonus: int, need: float) -> str:
 @saved("trench-crusade.charge")
 class Charge(Action):
     target: str
-    path: Path
+    route: Route
 
     async def perform(self, battle: Battle, model: Model) -> None:
+        stood_at = spot_of(battle.models[self.target])
+        await battle.fire(Charged(self.model, self.target))
         target = battle.models[self.target]
-        ground = ground_for(battle, model, length_of(self.path), ())
-        need = cost_to_engage(battle, model, target, self.path)
+        # With no way to where the target has gone, it charges where that was.
+        evaded = target.on_table and spot_of(target) != stood_at
+        ways = routes(battle, model, target) if evaded else []
+        await self._go(battle, model, target, ways[0].route if ways else self.route)
+
+    async def _go(self, battle: Battle, model: Model, target: Model, route: Route) -> None:
+        course = course_for(battle, model, gait_of(model), level_length(route))
+        need = _cost(course, first_stretch(route, _engages(battle, model, target, route)))
         odds = percent(chance(battle, model, need))
         rolled = await Handful(f"charge bonus ({odds})", bonus_dice(model), 1, side=model.side)
         bonus = max(rolled, default=0)
         battle.explain(_range_words(battle, model, bonus, need))
-        path = ground.clip(self.path, reach(battle, model, bonus))
-        path = settle(battle, model, path)
-        arrives = model.moved(path[-1]).within(MELEE, target)
+        route = settle(battle, model, course.clip(route, reach(battle, model, bonus)))
+        arrives = target in foes_of(battle, stood(model, route[-1]))
         ending = f" into {target.name}" if arrives else f" at {target.name}, and falls short"
         charger = model.marked(Mark.MOVED).marked(Mark.CHARGED)
-        await travel(battle, charger, path, "charge", "charges", ending)
+        await travel(battle, charger, route, "charge", "charges", ending, target)

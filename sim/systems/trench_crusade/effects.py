@@ -5,12 +5,13 @@ from sim.engine.events import Blow
 from sim.engine.hooks import Hooks, Modifier
 from sim.engine.parts import CASUALTY
 from sim.engine.queries.effects import Hits, Modifiable, Slain, modifiers
-from sim.systems.trench_crusade.hooks import ActionDice, Felled
-from sim.systems.trench_crusade.injuries import Hit, injure
+from sim.systems.trench_crusade.hooks import ActionDice
+from sim.systems.trench_crusade.injuries import Hit, fell, injure
 from sim.systems.trench_crusade.morale import check_wipeout
 
-RIFLE, MOST_DICE = 3, 3
-"""The Strength that adds no injury dice, and the most that Strength adds."""
+RIFLE_STRENGTH = 3
+"""A hit has one injury die more for each point of Strength above this, or one less below."""
+MOST_DICE = 3
 
 
 def install(hooks: Hooks) -> None:
@@ -21,7 +22,7 @@ def install(hooks: Hooks) -> None:
 
 
 async def _hits(battle: Battle, moment: Hits) -> None:
-    dice = min(MOST_DICE, moment.strength - RIFLE)
+    dice = min(MOST_DICE, moment.strength - RIFLE_STRENGTH)
     hit = Hit((Modifier(moment.cause, dice, moment.rule),) if dice else ())
     for _ in range(moment.hits):
         if battle.models[moment.model].on_table:
@@ -29,16 +30,7 @@ async def _hits(battle: Battle, moment: Hits) -> None:
 
 
 async def _slain(battle: Battle, moment: Slain) -> None:
-    model = battle.models[moment.model]
-    held = [marker for marker in battle.markers.values() if marker.carrier == model.id]
-    battle.record(
-        "injury",
-        f"{moment.text}.",
-        model.but(where=CASUALTY, marks={}),
-        *(marker.but(carrier=None) for marker in held),
-        side=model.side,
-        rules=[moment.rule],
-        cues=[Blow(None, model.id, "Out of Action", harmed=True)],
-    )
-    await battle.fire(Felled(model.id, tuple(marker.id for marker in held)))
+    out = battle.models[moment.model].but(where=CASUALTY, marks={})
+    blow = Blow(None, out.id, "Out of Action", harmed=True)
+    await fell(battle, out, f"{moment.text}.", blow, was_down=False, rules=[moment.rule])
     await check_wipeout(battle)

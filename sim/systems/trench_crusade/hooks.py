@@ -4,11 +4,15 @@ Rules also answer the engine's `Actions(model, "activation")` with offers of an 
 `Bars(model, action)` for "move", "dash", "charge", "retreat", "shoot", "fight" and "ability".
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from shapely.geometry.base import BaseGeometry
+
 from sim.engine.battle import Battle, Step
 from sim.engine.hooks import Modifier, Moment, Query
+from sim.engine.offers import Offer
 from sim.engine.parts import Marker, Model
 from sim.engine.queries.rulings import Bars
 from sim.geometry.bases import Footprint
@@ -30,11 +34,35 @@ class Action(Step):
 
 
 @dataclass(frozen=True)
-class Letting:
+class JointActivation(Action):
+    """A first action that activates more than one model."""
+
+    def next_step(self) -> Step:
+        """The step that asks for their actions, and ends their activations."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class PuttingDown:
     """What a rule's question about putting a marker down is about. Its first offer places it."""
 
     carrier: Model
     marker: Marker
+
+
+@dataclass(frozen=True)
+class ActivationBegan(Moment):
+    """The model has stood up if it was Down, and has yet to act."""
+
+    model: str
+
+
+@dataclass(frozen=True)
+class Charged(Moment):
+    """A charge is declared, and its dice are yet to be rolled."""
+
+    model: str
+    target: str
 
 
 @dataclass(frozen=True)
@@ -50,6 +78,7 @@ class Felled(Moment):
 
     model: str
     dropped: tuple[str, ...]
+    was_down: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,10 +106,43 @@ class Landing(Query[str]):
 
 
 @dataclass
-class Score(Query[int]):
-    """A side's victory points if the game ended now. The last answer stands."""
+class ChargeWarnings(Query[str]):
+    """What may happen to a charge at this target, for the preview."""
 
-    side: int
+    target: Model
+
+
+@dataclass
+class OwnActions(Query[Offer[Action]]):
+    """The actions that a model's abilities give it: those that are `aimed` at a model, or not."""
+
+    model: Model
+    aimed: bool
+
+
+@dataclass
+class JointActivations(Query[Offer[Step]]):
+    """Ways to activate a model together with another. Each offers a `JointActivation`."""
+
+    model: Model
+
+
+@dataclass(frozen=True)
+class ForwardGround:
+    """Where a model may deploy outside its zone."""
+
+    centres: Callable[[], BaseGeometry]
+    """For lighting up. `why_not` is the judge."""
+    why_not: Callable[[Model], str | None]
+    rules: Callable[[], list[str]]
+    """The ids of the scenario's rules that limit it."""
+
+
+@dataclass
+class ForwardDeployment(Query[ForwardGround]):
+    """A model that has any deploys after all those that have none."""
+
+    model: Model
 
 
 @dataclass(frozen=True)

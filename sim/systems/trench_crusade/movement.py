@@ -1,17 +1,21 @@
 """The Move, Dash and Retreat actions."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from sim.engine.battle import Battle
-from sim.engine.offers import Move, Offer, barred
+from sim.engine.offers import Offer, barred
 from sim.engine.parts import Model
 from sim.engine.saved import saved
-from sim.engine.table.legality import objection
-from sim.engine.table.walking import ground_for
+from sim.engine.table.arriving import why_not_stand
+from sim.engine.table.heights import spot_of, stood
+from sim.engine.table.moving import Move
+from sim.engine.table.walking import berths, course_for
 from sim.engine.words import inches, percent
-from sim.geometry.ground import Ground, Solid
-from sim.geometry.plane import Path, along, bearing_to, length_of
+from sim.geometry.courses import Course, Trip
+from sim.geometry.legs import Route, level_length
+from sim.geometry.plane import along, bearing_to
+from sim.systems.trench_crusade.falls import gait_of
 from sim.systems.trench_crusade.field import MELEE, foes_of
 from sim.systems.trench_crusade.hooks import Action, Landing, forbidden
 from sim.systems.trench_crusade.melee import break_away, parting_blows
@@ -30,47 +34,45 @@ def why_not_go(battle: Battle, model: Model, action: str) -> str:
         return "has dashed"
     if action != "dash" and model.has(Mark.MOVED):
         return "has moved"
-    if model.has(Mark.BRACED):
+    if model.has(Mark.FIRED_HEAVY):
         return "fired a heavy weapon"
     return forbidden(battle, model, action) if pace(model) else "has no Movement"
 
 
-def ground_within(battle: Battle, model: Model, far: float) -> Ground:
+def course_within(battle: Battle, model: Model, far: float) -> Course:
     """Friends let a model pass. It keeps 1" from every enemy but those that it is fighting."""
     foes = foes_of(battle, model)
     fighting = [foe.id for foe in foes]
-    ground = ground_for(battle, model, far, ())
-    keep = ground.margin + CLEAR
-    near = [e for e in model.near(far + CLEAR, battle.enemies(model.side)) if e.id not in fighting]
+    others = [enemy for enemy in battle.enemies(model.side) if enemy.id not in fighting]
     solids = [
-        *ground.solids,
-        *(Solid(e.footprint, keep, f'{e.name}: only a charge comes within 1"') for e in near),
-        *(Solid(foe.footprint, ground.margin, foe.name) for foe in foes),
+        *berths(model, others, far, CLEAR, ': only a charge comes within 1"'),
+        *berths(model, foes, far),
     ]
-    return Ground(ground.table, ground.margin, ground.slow, solids)
+    return course_for(battle, model, gait_of(model), far, solids)
 
 
-def _why_not_end(battle: Battle, model: Model, stay: Sequence[Model], path: Path) -> str | None:
+def why_not_end(battle: Battle, model: Model, stay: Sequence[Model], route: Route) -> str | None:
     """A move must keep within 1" of each of `stay`, and end within 1" of no other enemy."""
     for foe in stay:
-        if not all(model.moved(point).within(MELEE, foe) for point in path):
+        if not all(stood(model, spot).within(MELEE, foe) for spot in route):
             return f'Only a Retreat takes it more than 1" from {foe.name}'
-    moved = model.moved(path[-1])
+    moved = stood(model, route[-1])
     for foe in foes_of(battle, moved):
         if foe not in stay:
             return f'It must end more than 1" from {foe.name}'
-    return objection(battle, moved)
+    return why_not_stand(battle, moved)
 
 
 def offers(battle: Battle, model: Model) -> list[Offer[Action]]:
-    foes, far = foes_of(battle, model), pace(model)
+    foes = foes_of(battle, model)
+    far = pace(model)
     reasons = {key: why_not_go(battle, model, key) for key in ("move", "dash")}
     if foes:
         reasons = {"retreat": why_not_go(battle, model, "retreat"), **reasons}
     if all(reasons.values()):
         return [barred(key, key.title(), reason) for key, reason in reasons.items()]
-    ground = ground_within(battle, model, far)
-    if foes and not reasons["retreat"] and not _has_way_out(battle, model, ground):
+    course = cache(partial(course_within, battle, model, far))
+    if foes and not reasons["retreat"] and not _has_way_out(battle, model, course()):
         reasons["retreat"] = "nowhere to go"
 
     def offer(key: str) -> Move[Action]:
@@ -82,8 +84,8 @@ def offers(battle: Battle, model: Model) -> list[Offer[Action]]:
             f"{key.title()} {inches(far)}",
             model,
             far,
-            ground,
-            partial(_why_not_end, battle, model, () if key == "retreat" else foes),
+            course,
+            partial(why_not_end, battle, model, () if key == "retreat" else foes),
             partial(_STEPS[key], model.id),
             hint=hint,
             warnings=partial(_warnings, battle, model, key),
@@ -92,19 +94,21 @@ def offers(battle: Battle, model: Model) -> list[Offer[Action]]:
     return [barred(key, key.title(), why) if why else offer(key) for key, why in reasons.items()]
 
 
-def _has_way_out(battle: Battle, model: Model, ground: Ground) -> bool:
-    start = model.at
-    away = 10 * round(bearing_to(foes_of(battle, model)[0].at, start) / 10)
+def _has_way_out(battle: Battle, model: Model, course: Course) -> bool:
+    """Whether any straight retreat is legal. Those that lead away from its foe are tried first."""
+    start = spot_of(model)
+    away = 10 * round(bearing_to(foes_of(battle, model)[0].at, model.at) / 10)
     for bearing in range(away, away + 360, 10):
-        ray = ground.clip((start, along(start, bearing, pace(model))), pace(model))
-        far = length_of(ray) - 1e-4
+        ray = course.clip((start, (*along(model.at, bearing, pace(model)), model.z)), pace(model))
+        far = level_length(ray) - 1e-4
         for share in (1, 0.75, 0.5, 0.25):
-            if not _why_not_end(battle, model, (), (start, along(start, bearing, far * share))):
+            route = start, (*along(model.at, bearing, far * share), model.z)
+            if not why_not_end(battle, model, (), route) and not course.follow(route).fault:
                 return True
     return False
 
 
-def _warnings(battle: Battle, model: Model, key: str, path: Path) -> list[str]:
+def _warnings(battle: Battle, model: Model, key: str, route: Route, trip: Trip) -> list[str]:
     lines = []
     if key == "dash":
         chance, *reasons = forecast(dice_for(battle, model))
@@ -114,28 +118,28 @@ def _warnings(battle: Battle, model: Model, key: str, path: Path) -> list[str]:
             f"{blow.attacker.name} strikes first: {blow.hint(battle)}"
             for blow in parting_blows(battle, model)
         ]
-    landing = battle.gather(Landing(model.moved(path[-1])))
-    return [*lines, *warnings(battle, model, path), *landing]
+    landing = battle.gather(Landing(stood(model, route[-1])))
+    return [*lines, *warnings(battle, model, route, trip), *landing]
 
 
 @saved("trench-crusade.move")
 class Advance(Action):
-    path: Path
+    route: Route
 
     async def perform(self, battle: Battle, model: Model) -> None:
-        await travel(battle, model.marked(Mark.MOVED), self.path, "move", "moves")
+        await travel(battle, model.marked(Mark.MOVED), self.route, "move", "moves")
 
 
 @saved("trench-crusade.dash")
 class Dash(Action):
-    path: Path
+    route: Route
 
     async def perform(self, battle: Battle, model: Model) -> None:
         dice = dice_for(battle, model)
         dasher = model.marked(Mark.DASHED)
         roll = await success_roll(battle, dasher, "Dash", dice, risky=True, deed=self)
         if roll.passed:
-            await travel(battle, roll.model, self.path, "dash", "dashes")
+            await travel(battle, roll.model, self.route, "dash", "dashes")
         else:
             text = f"{model.name} fails to dash{roll.stop}"
             battle.record("dash", text, roll.model, side=model.side)
@@ -143,13 +147,13 @@ class Dash(Action):
 
 @saved("trench-crusade.retreat")
 class Retreat(Action):
-    path: Path
+    route: Route
 
     async def perform(self, battle: Battle, model: Model) -> None:
         text = f"{model.name} turns to retreat."
         battle.record("retreat", text, model.marked(Mark.MOVED), side=model.side)
         if await break_away(battle, self.model):
-            await travel(battle, battle.models[self.model], self.path, "move", "retreats")
+            await travel(battle, battle.models[self.model], self.route, "move", "retreats")
 
 
 _STEPS: dict[str, type[Advance | Dash | Retreat]] = {

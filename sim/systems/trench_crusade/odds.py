@@ -1,4 +1,4 @@
-"""Exact chances of success and injury rolls."""
+"""The success roll and the injury chart, and their exact chances."""
 
 from collections import Counter
 from fractions import Fraction
@@ -6,9 +6,14 @@ from functools import cache
 from math import comb
 from typing import NamedTuple
 
-SUCCESS, CRITICAL = 7, 12
-MINOR, DOWN, OUT = 2, 7, 9
-"""The least total for each result."""
+# Trench Crusade, "Profile and dice": the least total for each result of a success roll
+SUCCESS = 7
+CRITICAL = 12
+
+# Trench Crusade, "Injury": the least total for each result. Less than 2 does nothing.
+MINOR = 2  # 1 Blood
+DOWN = 7  # Down and 1 Blood, or 2 Blood if it was Down already
+OUT = 9  # Out of Action
 
 
 @cache
@@ -17,7 +22,8 @@ def totals(net: int, keep: int = 2) -> dict[int, Fraction]:
     thrown = keep + abs(net)
     faces = range(1, 7) if net < 0 else range(6, 0, -1)
     ways: Counter[int] = Counter()
-    # Face by face, from the end that counts: the ways for so many dice to make so much, so far.
+    # Go through the faces from the end that counts, choosing how many dice show each.
+    # `so_far` counts the ways in which fewer than `keep` dice have made each total.
     so_far = Counter({(0, 0): 1})
     for faces_left, face in zip(range(5, -1, -1), faces, strict=True):
         before = so_far
@@ -28,7 +34,7 @@ def totals(net: int, keep: int = 2) -> dict[int, Fraction]:
                 orders = count * comb(left, showing)
                 if kept + showing < keep:
                     so_far[kept + showing, total + face * showing] += orders
-                else:
+                else:  # Enough are kept, so the other dice may show any of the later faces.
                     ways[total + face * (keep - kept)] += orders * faces_left ** (left - showing)
     return {total: Fraction(count, 6**thrown) for total, count in ways.items()}
 
@@ -47,7 +53,7 @@ def passes(net: int) -> float:
     return chance_of(SUCCESS, net)
 
 
-class Outlook(NamedTuple):
+class InjuryOdds(NamedTuple):
     """The chances of the three injuries."""
 
     out: float
@@ -56,6 +62,9 @@ class Outlook(NamedTuple):
 
 
 @cache
-def injuries(net: int, modifier: int, keep: int = 2, tough: bool = False) -> Outlook:
-    out, down, minor = (chance_of(least - modifier, net, keep) for least in (OUT, DOWN, MINOR))
-    return Outlook(0.0, down, minor - down) if tough else Outlook(out, down - out, minor - down)
+def injuries(net: int, modifier: int, keep: int = 2, tough: bool = False) -> InjuryOdds:
+    """For a victim that is `tough`, Out of Action is only Down."""
+    out = 0.0 if tough else chance_of(OUT - modifier, net, keep)
+    down_or_worse = chance_of(DOWN - modifier, net, keep)
+    minor_or_worse = chance_of(MINOR - modifier, net, keep)
+    return InjuryOdds(out, down_or_worse - out, minor_or_worse - down_or_worse)

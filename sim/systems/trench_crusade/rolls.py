@@ -14,13 +14,15 @@ from sim.engine.parts import Model, Part
 from sim.engine.saved import saved
 from sim.engine.words import added, capital, percent, signed
 from sim.systems.trench_crusade.hooks import ActionDice
-from sim.systems.trench_crusade.odds import CRITICAL, SUCCESS, Outlook, passes
-from sim.systems.trench_crusade.troops import Ability, Mark, side_of, soldier
-
-HYMN_RANGE = 8.0
+from sim.systems.trench_crusade.odds import CRITICAL, SUCCESS, InjuryOdds, passes
+from sim.systems.trench_crusade.troops import Mark, side_of, soldier
 
 Kind = Literal["attack", "other", "injury"]
 _OCCASIONS: dict[Kind, str] = {"attack": "attacks", "other": "other rolls", "injury": "injuries"}
+
+# Trench Crusade, "Profile and dice": what each marker spent adds to its bearer's success roll.
+# On an injury roll against its bearer, it adds the opposite.
+_DICE_FOR_EACH = {Mark.BLOOD: -1, Mark.BLESSING: +1}
 
 
 @saved("trench-crusade.nerve")
@@ -42,16 +44,23 @@ def dice_for(battle: Battle, model: Model, more: Iterable[Modifier] = ()) -> Tal
 
 def _own_dice(battle: Battle, model: Model) -> list[Modifier]:
     modifiers = [Modifier("Down", -1)] if model.has(Mark.DOWN) else []
-    for enemy in model.near(HYMN_RANGE, battle.enemies(model.side)):
-        if soldier(enemy).has(Ability.HYMN):
-            modifiers.append(Modifier(f"{enemy.name}'s hymn", -1))
-            break
+    auras = [
+        Modifier(f"{enemy.name}'s {aura.name}", aura.enemy_dice)
+        for enemy in battle.enemies(model.side)
+        for aura in soldier(enemy).auras
+        if model.within(aura.within, enemy)
+    ]
+    if auras:  # They do not add up.
+        modifiers.append(min(auras, key=lambda aura: aura.value))
     return modifiers + battle.gather(ActionDice(model))
 
 
 def pool(net: int, keep: int = 2) -> str:
     """`best 2 of 4D6`."""
-    return f"{'best' if net > 0 else 'worst'} {keep} of {keep + abs(net)}D6" if net else f"{keep}D6"
+    if not net:
+        return f"{keep}D6"
+    which = "best" if net > 0 else "worst"
+    return f"{which} {keep} of {keep + abs(net)}D6"
 
 
 def forecast(dice: Tally) -> list[str]:
@@ -62,6 +71,7 @@ def forecast(dice: Tally) -> list[str]:
 async def throw(
     battle: Battle, label: str, dice: Tally, side: int, keep: int = 2, *more: str
 ) -> int:
+    """Roll one more die for each net die added or taken, and sum the best or the worst `keep`."""
     net = dice.total
     kept = await Handful(
         label,
@@ -76,7 +86,7 @@ async def throw(
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SuccessRoll:
     """`model` is the roller as the roll leaves it, for the caller to record."""
 
     model: Model
@@ -107,14 +117,15 @@ async def success_roll(
     kind: Kind = "other",
     bloodless: bool = False,
     deed: object = None,
-) -> Outcome:
+) -> SuccessRoll:
     """Let both players spend the model's markers, then roll. With `bloodless`, only its owner."""
-    for mark, sign in ((Mark.BLOOD, -1), (Mark.BLESSING, 1)):
+    for mark, sign in _DICE_FOR_EACH.items():
         if model.has(mark) and not (bloodless and mark is Mark.BLOOD):
             ways = ways_to_spend(model.count(mark), dice.total, sign, passes)
-            spent = await spend(battle, Wager(model, mark, kind, ways, deed), name)
+            spent = await spend(battle, MarkerChoice(model, mark, kind, ways, deed), name)
             model = model.marked(mark, model.count(mark) - spent.count)
-            dice += [Modifier(mark.title(), sign * spent.count)] * bool(spent.count)
+            if spent.count:
+                dice += [Modifier(mark.title(), sign * spent.count)]
     side = side_of(model)
     total = await throw(battle, f"{name} 7+ ({percent(passes(dice.total))})", dice, side)
     halted = (risky or shaken(battle, side)) and total < SUCCESS and model.has(Mark.ACTIVE)
@@ -122,71 +133,77 @@ async def success_roll(
         battle.explain("The roll is Risky." if risky else "While Shaken, every roll is Risky.")
     if total >= CRITICAL and kind == "attack":
         battle.explain(f"{CRITICAL} is a critical hit.")
-    return Outcome(model.without(Mark.ACTIVE) if halted else model, total, halted)
+    return SuccessRoll(model.without(Mark.ACTIVE) if halted else model, total, halted)
 
 
 @dataclass(frozen=True)
-class Way:
+class Spending:
     """A way to spend markers, and the chance of passing, or of each injury, that it leaves."""
 
     count: int
-    odds: float | Outlook
+    odds: float | InjuryOdds
     bloodbath: bool = False
 
     @property
     def hint(self) -> str:
-        if isinstance(self.odds, Outlook):
+        if isinstance(self.odds, InjuryOdds):
             return f"{percent(self.odds.out)} out, {percent(self.odds.down)} Down"
         return f"{percent(self.odds)} to pass"
 
 
 @dataclass(frozen=True)
-class Wager:
+class MarkerChoice:
     """What a question about markers is about."""
 
     bearer: Model
     mark: Mark
     kind: Kind
-    ways: Mapping[str, Way]
+    ways: Mapping[str, Spending]
     deed: object = None
     """What passing would bring about, where that is an `Attack` or a `Dash`."""
 
 
 def ways_to_spend(
-    held: int, net: int, sign: int, odds: Callable[[int], float | Outlook]
-) -> dict[str, Way]:
+    held: int, net: int, sign: int, odds: Callable[[int], float | InjuryOdds]
+) -> dict[str, Spending]:
     """There is always a `keep` and an `all`, so either can stand as a person's answer."""
     keys = ["keep", *map(str, range(1, held)), "all"]
-    return {key: Way(count, odds(net + sign * count)) for count, key in enumerate(keys)}
+    return {key: Spending(count, odds(net + sign * count)) for count, key in enumerate(keys)}
 
 
-async def spend(battle: Battle, wager: Wager, roll: str) -> Way:
-    bearer, marker = wager.bearer, wager.mark.title()
-    side = side_of(bearer) if wager.mark is Mark.BLESSING else 1 - side_of(bearer)
-    each = 1 if (wager.mark is Mark.BLOOD) == (wager.kind == "injury") else -1
+async def spend(battle: Battle, choice: MarkerChoice, roll: str) -> Spending:
+    bearer = choice.bearer
+    marker = choice.mark.title()
+    side = side_of(bearer) if choice.mark is Mark.BLESSING else 1 - side_of(bearer)
+    each = _DICE_FOR_EACH[choice.mark]
+    if choice.kind == "injury":
+        each = -each
 
-    def label(way: Way) -> str:
+    def label(way: Spending) -> str:
         if way.bloodbath:
             return f"Bloodbath, spending {way.count}"
         return f"Spend {way.count}" if way.count else "Spend none"
 
-    bloodbath = any(way.bloodbath for way in wager.ways.values())
-    why, battle.why = battle.why, ""  # That reason is for the roll, and this choice has its own.
+    bloodbath = any(way.bloodbath for way in choice.ways.values())
+    why = battle.why  # That reason is for the roll, and this choice has its own.
+    battle.why = ""
     way = await Decision(
         side,
         "spend",
         f"Spend {bearer.name}'s {marker} on its {roll} roll, for {signed(each)} die each? "
-        f"With none it is {wager.ways['keep'].hint}",
+        f"With none it is {choice.ways['keep'].hint}",
         [
             Option(key, label(way), way, hint=way.hint, passes=key == "keep")
-            for key, way in wager.ways.items()
+            for key, way in choice.ways.items()
         ],
-        about=wager,
-        standing="Bloodbaths" if bloodbath else f"{marker} on {_OCCASIONS[wager.kind]}",
+        about=choice,
+        standing="Bloodbaths" if bloodbath else f"{marker} on {_OCCASIONS[choice.kind]}",
     )
     if way.count:
-        left = battle.models[bearer.id].marked(wager.mark, bearer.count(wager.mark) - way.count)
+        left = battle.models[bearer.id].marked(choice.mark, bearer.count(choice.mark) - way.count)
         text = f"{battle.scenario.side_name(side)} spend {way.count} of {bearer.name}'s {marker}"
-        battle.record("spend", text + " on a Bloodbath" * way.bloodbath + ".", left, side=side)
+        if way.bloodbath:
+            text += " on a Bloodbath"
+        battle.record("spend", f"{text}.", left, side=side)
     battle.why = why
     return way

@@ -14,10 +14,11 @@ from sim.engine.offers import Offer, Option, Place, Preview, barred
 from sim.engine.parts import Marker, Model
 from sim.engine.ranges import Range
 from sim.engine.saved import saved
+from sim.engine.table.heights import spot_of
 from sim.engine.words import capital, inches, inches_over, listed, percent
 from sim.geometry.bases import Base, Footprint
 from sim.geometry.plane import Point
-from sim.systems.trench_crusade.armoury import WEAPONS, Keyword, Weapon
+from sim.systems.trench_crusade.armoury import Weapon
 from sim.systems.trench_crusade.attacks import (
     Attack,
     hit_of,
@@ -26,7 +27,8 @@ from sim.systems.trench_crusade.attacks import (
     roll_attack,
     roll_to_hit,
 )
-from sim.systems.trench_crusade.field import MELEE, foes_of, look, sight
+from sim.systems.trench_crusade.blasts import caught, scatter
+from sim.systems.trench_crusade.field import foes_of, look, sight
 from sim.systems.trench_crusade.hooks import Action, forbidden
 from sim.systems.trench_crusade.injuries import injure
 from sim.systems.trench_crusade.odds import passes
@@ -34,15 +36,20 @@ from sim.systems.trench_crusade.rolls import dice_for
 from sim.systems.trench_crusade.troops import Mark, acting, side_of, soldier
 
 BURST_SPREAD = 6.0
+"""The targets of one burst are within so many inches of each other."""
 STRAYS_ON = 3
+"""The highest D6 on which a shot into melee goes at a friend."""
+_NEARBY = f"within {inches(BURST_SPREAD)} of its earlier targets"
 
 
 def why_not_fire(model: Model, weapon: Weapon) -> str:
     shots = model.count(Mark.SHOTS)
-    if shots >= weapon.actions or (shots and not model.has(weapon.name)):
+    if shots >= weapon.actions or (shots and not model.has(weapon.fired)):
         return "has shot"
-    busy = model.has(Mark.CHARGED) or (model.has(Mark.FOUGHT) and not weapon.has(Keyword.PISTOL))
-    if busy and not weapon.has(Keyword.ASSAULT):
+    if weapon.rules.one_use and model.has(weapon.used_up):
+        return f"has used its {weapon.name}"
+    busy = model.has(Mark.CHARGED) or (model.has(Mark.FOUGHT) and not weapon.rules.pistol)
+    if busy and not weapon.rules.assault:
         return "not after a charge or a fight"
     if model.has(Mark.MOVED, Mark.DASHED) and soldier(model).weighed_down_by(weapon):
         return "too heavy to move and fire"
@@ -53,7 +60,9 @@ def why_not_shoot(battle: Battle, model: Model) -> str:
     reasons = [why_not_fire(model, weapon) for weapon in soldier(model).guns]
     if all(reasons):
         return reasons[0] if reasons else "no ranged weapon"
-    return forbidden(battle, model, "shoot") or ("in melee" if foes_of(battle, model) else "")
+    if reason := forbidden(battle, model, "shoot"):
+        return reason
+    return "in melee" if foes_of(battle, model) else ""
 
 
 def loaded(model: Model) -> list[Weapon]:
@@ -97,7 +106,9 @@ def shot_key(shot: Attack) -> str:
 
 
 def _offer(battle: Battle, shot: Attack, earlier: tuple[str, ...] = ()) -> Option[Action]:
-    model, target, weapon = shot.attacker, shot.target, shot.weapon
+    model = shot.attacker
+    target = shot.target
+    weapon = shot.weapon
     which = f" ({weapon.name})" if len(soldier(model).guns) > 1 else ""
     return Option(
         shot_key(shot),
@@ -110,11 +121,14 @@ def _offer(battle: Battle, shot: Attack, earlier: tuple[str, ...] = ()) -> Optio
 
 
 def _explain(battle: Battle, shot: Attack) -> Preview:
-    model, weapon = shot.attacker, shot.weapon
-    burst = f"Each of {weapon.automatic} shots. Shift+click fires only one"
-    preview = shot.preview(battle, *[burst] * (weapon.automatic > 1))
+    model = shot.attacker
+    weapon = shot.weapon
+    notes = []
+    if weapon.automatic > 1:
+        notes.append(f"Each of {weapon.automatic} shots. Shift+click fires only one")
+    preview = shot.preview(battle, *notes)
     if weapon.blast:
-        preview = _with_blast(preview, battle, model, weapon, shot.target.at)
+        preview = _with_blast(preview, battle, model, weapon, shot.target.at, shot.target.z)
     if friends := foes_of(battle, shot.target):
         stray = f"On 1–{STRAYS_ON} it goes at {listed([m.name for m in friends], 'or')} instead"
         preview = replace(preview, warning=f"{stray}. {preview.warning}".removesuffix(". "))
@@ -122,9 +136,9 @@ def _explain(battle: Battle, shot: Attack) -> Preview:
 
 
 def _with_blast(
-    preview: Preview, battle: Battle, model: Model, weapon: Weapon, at: Point
+    preview: Preview, battle: Battle, model: Model, weapon: Weapon, at: Point, z: float = 0.0
 ) -> Preview:
-    struck = caught(battle, model, at, weapon)
+    struck = caught(battle, model, (*at, z), weapon)
     enemies = listed([victim.name for victim in struck if victim.side != model.side])
     friends = listed([victim.name for victim in struck if victim.side == model.side])
     return replace(
@@ -135,26 +149,13 @@ def _with_blast(
     )
 
 
-def caught(battle: Battle, thrower: Model, centre: Point, weapon: Weapon) -> list[Model]:
-    """Those in a blast who see its centre, then the thrower's friends in melee with them."""
-    point = Footprint(centre, 0)
-    struck = {
-        model.id: model
-        for model in battle.on_table()
-        if point.within(weapon.blast, model.footprint) and look(battle, point, model.footprint).seen
-    }
-    enemies = [model for model in struck.values() if model.side != thrower.side]
-    for friend in battle.side(thrower.side):
-        if any(friend.within(MELEE, enemy) for enemy in enemies):
-            struck[friend.id] = friend
-    return list(struck.values())
-
-
 def _fired(model: Model, weapon: Weapon) -> Model:
-    model = model.marked(Mark.SHOTS, model.count(Mark.SHOTS) + 1).marked(weapon.name)
+    model = model.marked(Mark.SHOTS, model.count(Mark.SHOTS) + 1).marked(weapon.fired)
+    if weapon.rules.one_use:
+        model = model.marked(weapon.used_up)
     if soldier(model).weighed_down_by(weapon):
-        model = model.marked(Mark.BRACED)
-    return model if weapon.has(Keyword.ASSAULT) else model.marked(Mark.COMMITTED)
+        model = model.marked(Mark.FIRED_HEAVY)
+    return model if weapon.rules.assault else model.marked(Mark.FIRED_NO_ASSAULT)
 
 
 @saved("trench-crusade.shoot")
@@ -166,18 +167,29 @@ class Shoot(Action):
     earlier: tuple[str, ...] = ()
 
     async def perform(self, battle: Battle, model: Model) -> None:
-        weapon, target = WEAPONS[self.weapon], battle.models[self.target]
+        weapon = soldier(model).weapon(self.weapon)
+        target = battle.models[self.target]
         if not target.on_table:
             return
         target = await _stray(battle, model, target)
         shot = Attack(model if self.earlier else _fired(model, weapon), target, weapon)
-        if not weapon.blast:
+        if weapon.blast:
+            await _resolve_blast(battle, shot)
+        else:
             await resolve(battle, shot)
-        elif (roll := await roll_to_hit(battle, shot)).passed:
-            for victim in caught(battle, model, target.at, weapon):
-                critical = roll.critical and victim.id == target.id
-                await injure(battle, victim.id, hit_of(weapon, critical))
         battle.then(KeepFiring(self.model, self.weapon, (*self.earlier, self.target)))
+
+
+async def _resolve_blast(battle: Battle, shot: Attack) -> None:
+    """A critical counts only against the model that it was aimed at."""
+    centre = spot_of(shot.target)
+    roll = await roll_to_hit(battle, shot)
+    if not roll.passed:
+        await scatter(battle, shot.attacker, centre, shot.weapon, roll.total)
+        return
+    for victim in caught(battle, shot.attacker, centre, shot.weapon):
+        critical = roll.critical and victim.id == shot.target.id
+        await injure(battle, victim.id, hit_of(shot.weapon, critical))
 
 
 async def _stray(battle: Battle, model: Model, target: Model) -> Model:
@@ -187,9 +199,8 @@ async def _stray(battle: Battle, model: Model, target: Model) -> Model:
         return target
     battle.explain(f"A shot into melee goes at a friend on 1 to {STRAYS_ON}.")
     if await Roll("into melee (50%)", side=model.side, need=STRAYS_ON + 1) > STRAYS_ON:
-        battle.record(
-            "stray", f"{model.name} picks {target.name} out of the melee.", side=model.side
-        )
+        text = f"{model.name} picks {target.name} out of the melee."
+        battle.record("stray", text, side=model.side)
         return target
     battle.record("stray", f"{model.name}'s aim strays onto a friend.", side=model.side)
     return await Decision(
@@ -208,25 +219,26 @@ class KeepFiring(Action):
     earlier: tuple[str, ...]
 
     async def perform(self, battle: Battle, model: Model) -> None:
-        weapon = WEAPONS[self.weapon]
+        weapon = soldier(model).weapon(self.weapon)
         left = weapon.automatic - len(self.earlier)
         near = self._near(battle, model, weapon) if left else ()
         choices: list[Offer[Action | None]] = [_offer(battle, s, self.earlier) for s in near]
         choices.append(Option("cease", "Cease fire", None, passes=True))
-        prompt = f'{model.name} has {left} more to fire, within 6" of its earlier targets'
-        if step := await Decision(
-            side_of(model), "burst", prompt, choices, about=near, repeats=True
-        ):
+        where = "at the same target" if weapon.rules.one_target else _NEARBY
+        prompt = f"{model.name} has {left} more to fire, {where}"
+        step = await Decision(side_of(model), "burst", prompt, choices, about=near, repeats=True)
+        if step:
             battle.then(step)
-        elif weapon.has(Keyword.RELOAD) and acting(model):
+        elif weapon.rules.reload and acting(model):
             text = f"{model.name} reloads, which ends its activation."
             battle.record("reload", text, model.without(Mark.ACTIVE), side=model.side)
 
     def _near(self, battle: Battle, model: Model, weapon: Weapon) -> Sequence[Attack]:
         earlier = [battle.models[id] for id in self.earlier]
+        only = self.earlier[0] if weapon.rules.one_target else ""
         return [
             shot
-            for shot in shots(battle, model, weapon)
+            for shot in shots(battle, model, weapon, only)
             if all(shot.target.within(BURST_SPREAD, other) for other in earlier)
         ]
 
@@ -243,7 +255,7 @@ def _lob(battle: Battle, model: Model, weapon: Weapon) -> Place[Action]:
         if not point.within(weapon.range, model.footprint):
             far = inches_over(point.gap(model.footprint), weapon.range)
             return f"{far} is beyond the range of {inches(weapon.range)}"
-        seen = look(battle, model.footprint, point)
+        seen = look(battle, model.footprint, point, (model.z, 0))
         return None if seen.seen else f"That spot is {seen.why}"
 
     hint = f"{percent(passes(_lob_dice(battle, model, weapon).total))} to hit"
@@ -268,13 +280,15 @@ class Lob(Action):
     at: Point
 
     async def perform(self, battle: Battle, model: Model) -> None:
-        weapon = WEAPONS[self.weapon]
+        weapon = soldier(model).weapon(self.weapon)
         dice = _lob_dice(battle, model, weapon)
         roll = await roll_attack(battle, _fired(model, weapon), weapon, dice)
-        struck = caught(battle, model, self.at, weapon) if roll.passed else []
+        struck = caught(battle, model, (*self.at, 0.0), weapon) if roll.passed else []
         names = listed([victim.name for victim in struck]) or "nobody"
         text = f"{model.name} lobs its {weapon.name} and "
         text += f"catches {names}." if roll.passed else f"misses{roll.stop}"
         battle.record("shoot", text, roll.model, side=model.side)
         for victim in struck:
             await injure(battle, victim.id, hit_of(weapon, False))
+        if not roll.passed:
+            await scatter(battle, model, (*self.at, 0.0), weapon, roll.total)

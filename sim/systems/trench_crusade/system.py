@@ -1,6 +1,6 @@
 """Trench Crusade as the engine sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,11 +8,12 @@ from sim.engine.battle import Battle, Step
 from sim.engine.goals import Goals
 from sim.engine.hooks import Hooks
 from sim.engine.moments import Displaced
-from sim.engine.parts import Model, Result
+from sim.engine.parts import BUILDING, Model, Result, Terrain
 from sim.engine.queries.chances import Exchanges, Threats
 from sim.engine.queries.display import Card, Conditions, Debrief, Notes, Sight, Standing, Zones
 from sim.engine.queries.rulings import (
     Crowding,
+    Deeds,
     DeployZone,
     Engagements,
     PathCost,
@@ -20,21 +21,28 @@ from sim.engine.queries.rulings import (
     SeatsExchanged,
 )
 from sim.engine.rule import Scenario
+from sim.engine.table.deployers import Deployer
 from sim.engine.table.deploying import check_room, crowded_zones
 from sim.engine.turns import BeginPhase, turn
+from sim.engine.words import percent, spelt
 from sim.systems.trench_crusade import (
     activation,
     cards,
     chances,
     deployment,
     effects,
+    falls,
     field,
     goals,
     morale,
+    procedures,
 )
-from sim.systems.trench_crusade.hooks import Score
+from sim.systems.trench_crusade.deeds import DEEDS, Task, deeds_done
+from sim.systems.trench_crusade.hooks import Felled
+from sim.systems.trench_crusade.odds import passes
 from sim.systems.trench_crusade.options import Options
-from sim.systems.trench_crusade.troops import CONDITIONS, Warband, soldier
+from sim.systems.trench_crusade.rolls import dice_for
+from sim.systems.trench_crusade.troops import CONDITIONS, Warband, is_elite, soldier, standing
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,9 @@ class TrenchCrusade(Options):
     phases: ClassVar[tuple[str, ...]] = activation.PHASES
     coin: ClassVar[str] = "ducat"
     roster: ClassVar[type] = Warband
+    deployer: ClassVar[Deployer] = Deployer(12.0, in_turns=True, rolls_for_first_turn=False)
+    sorts: ClassVar[tuple[str, ...]] = ("standing", "leader", "elite")
+    deeds: ClassVar[Mapping[str, str]] = DEEDS
     summary: ClassVar[tuple[str, ...]] = (
         "The side with fewer models standing says who starts. Then the players activate one model "
         "each in turn. It may Move, Charge or Retreat; Dash; and Shoot or Fight, in any order.",
@@ -59,13 +70,14 @@ class TrenchCrusade(Options):
 
     def install(self, hooks: Hooks) -> None:
         effects.install(hooks)
+        hooks.on(Felled, falls.at_a_ledge)
+        procedures.install(hooks)
         hooks.on(Displaced, activation.after_displacement)
         hooks.answer(Rounds, lambda battle, _: [self.turns])
         hooks.answer(DeployZone, deployment.deploy_zone)
         hooks.answer(SeatsExchanged, lambda battle, _: [battle.state(deployment.Edges).exchanged])
         hooks.answer(Crowding, crowded_zones)
         hooks.answer(Engagements, lambda b, query: [m.id for m in field.foes_of(b, query.model)])
-        hooks.answer(Score, lambda battle, query: [morale.losses(battle, 1 - query.side)])
         hooks.answer(PathCost, field.slow_ground)
         hooks.answer(Conditions, lambda battle, _: CONDITIONS)
         hooks.answer(Notes, cards.notes)
@@ -74,11 +86,29 @@ class TrenchCrusade(Options):
         hooks.answer(Standing, cards.standing_of)
         hooks.answer(Debrief, cards.debrief)
         hooks.answer(Zones, deployment.zones)
-        hooks.answer(Zones, cards.hymns)
+        hooks.answer(Zones, cards.auras)
+        hooks.answer(Deeds, deeds_done)
         hooks.answer(Goals, goals.goals)
 
     def check(self, scenario: Scenario) -> None:
         check_room(scenario)
+
+    def is_a(self, battle: Battle, model: Model, sort: str) -> bool:
+        match spelt(sort):
+            case "standing":
+                return standing(model)
+            case "elite":
+                return is_elite(model)
+        return super().is_a(battle, model, sort)
+
+    def action(
+        self, battle: Battle, model: Model, done: Step, missed: Step, tested: bool
+    ) -> tuple[Step, str]:
+        hint = f"{percent(passes(dice_for(battle, model).total))} to pass" if tested else "no roll"
+        return Task(model.id, done, missed, tested), hint
+
+    def enters(self, piece: Terrain) -> bool:
+        return piece.kind == BUILDING
 
     def muster(self, roster: Warband, side: int) -> Sequence[Model]:
         return list(roster.muster(side))
@@ -91,6 +121,9 @@ class TrenchCrusade(Options):
 
     def round(self, battle: Battle) -> Sequence[Step]:
         return turn(None, (BeginPhase(activation.INITIATIVE), activation.Initiative()))
+
+    def score_lines(self, battle: Battle, side: int) -> Iterable[tuple[str, int]]:
+        return [("Enemy dead", morale.losses(battle, 1 - side))]
 
     def verdict(self, battle: Battle) -> Result:
         return morale.on_points(battle, "points", f"Round {battle.clock.round} ends the game")

@@ -1,6 +1,6 @@
 """The combat phase: the sides take turns to activate one fighter each."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import tee
 from typing import ClassVar
@@ -12,27 +12,30 @@ from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
 from sim.engine.moments import Displaced
 from sim.engine.offers import Offer, Option, barred
-from sim.engine.parts import Model
-from sim.engine.queries.rulings import Actions, Bars
+from sim.engine.parts import Model, Part
+from sim.engine.queries.rulings import Actions
 from sim.engine.saved import saved
-from sim.engine.table.climbing import course_for, spot_of
-from sim.engine.table.heights import surfaces
+from sim.engine.table.carrying import held_markers
+from sim.engine.table.heights import spot_of, surfaces
 from sim.engine.table.legality import objection
-from sim.engine.table.riding import held_markers
 from sim.engine.turns import give_first_turn
 from sim.engine.words import count
-from sim.systems.warcry.abilities import FIGHT, ability_offers
-from sim.systems.warcry.attacks import attack_offers
+from sim.systems.warcry import boosts
+from sim.systems.warcry.abilities import ability_offers
+from sim.systems.warcry.bonus import action_offers, unless_barred
 from sim.systems.warcry.deployment import floor_grid, nearest_footing
-from sim.systems.warcry.fighters import FOR_ONE_ACTIVATION, Mark, side_of
+from sim.systems.warcry.fighters import Mark, side_of
 from sim.systems.warcry.harm import Fall
 from sim.systems.warcry.hooks import Action
-from sim.systems.warcry.measuring import aloft, foes, ladder_of
-from sim.systems.warcry.moves import disengage_offer, move_offer
+from sim.systems.warcry.measuring import aloft, course_of, ladder_of
 from sim.systems.warcry.state import Activation, Standings, carried
 from sim.systems.warcry.tokens import Drop, laid
+from sim.systems.warcry.using import AfterMove
 
 ACTIONS = 2
+SET_DOWN_WITHIN = 8.0
+SET_DOWN_STEP = 0.25
+"""A stranded fighter's new spot is sought this far off, on a grid of this size."""
 
 
 def ready(battle: Battle, side: int) -> list[Model]:
@@ -43,13 +46,15 @@ def activation_of(battle: Battle, model: Model) -> Activation:
     """Its activation as it stands, or as it would begin."""
     if (state := battle.state(Activation)).model == model.id:
         return state
-    short = model.has(Mark.WAITING, Mark.REACTED)
-    return Activation(model.id, ACTIONS - short, may_wait=not short)
+    if model.has(Mark.WAITING, Mark.REACTED):
+        return Activation(model.id, ACTIONS - 1)
+    return Activation(model.id, ACTIONS, may_wait=True)
 
 
 def menu(battle: Battle, id: str) -> Iterator[Offer[Step]]:
     """Barred offers come last. Each is built only when it is looked at."""
-    model, active = battle.models[id], battle.state(Activation).model
+    model = battle.models[id]
+    active = battle.state(Activation).model
     if not model.on_table or model.has(Mark.DONE):
         yield barred("move", "Activate", "has activated" if model.on_table else "not on the table")
         return
@@ -66,33 +71,20 @@ def menu(battle: Battle, id: str) -> Iterator[Offer[Step]]:
 
 
 def _offers(battle: Battle, model: Model, state: Activation) -> Iterator[Offer[Step]]:
-    def unless_barred(
-        action: str, build: Callable[[], Iterable[Offer[Step]]]
-    ) -> Iterable[Offer[Step]]:
-        if reasons := battle.gather(Bars(model, action)):
-            return [barred(action, action.capitalize(), reasons[0], aimed=action == "attack")]
-        return build()
-
-    kinds = state.bonus[0] if state.bonus else ("move", "attack", "disengage") * bool(state.actions)
-    if "move" in kinds:
-        limit = state.bonus_reach if state.bonus else 0
-        yield from unless_barred("move", lambda: [move_offer(battle, model, limit)])
-    if "attack" in kinds or (FIGHT in kinds and foes(battle, model)):
-        yield from unless_barred("attack", lambda: attack_offers(battle, model))
-    if "disengage" in kinds:
-        yield from unless_barred("disengage", lambda: [disengage_offer(battle, model)])
     if state.bonus:
+        yield from action_offers(battle, model, state.bonus[0], state.bonus_reach)
         return
     if state.actions:
+        yield from action_offers(battle, model, ("move", "attack", "disengage"))
         if token := carried(battle, model):
             yield Option("drop", f"Drop {token.name}", Drop(token.id, model.id))
         yield from battle.gather(Actions(model, "action"))
     if not state.used_ability:
-        yield from unless_barred("ability", lambda: ability_offers(battle, model))
+        yield from unless_barred(battle, model, "ability", lambda: ability_offers(battle, model))
     if state.actions and state.may_wait:
         yield Option("wait", "Wait", Wait(model.id), hint="one action later")
     elif state.actions and not battle.state(Activation).model:
-        yield Option("hold", "Do nothing", Hold(model.id))
+        yield Option("hold", "Do nothing", DoNothing(model.id))
 
 
 def _begin(battle: Battle, state: Activation, step: Step) -> None:
@@ -105,7 +97,10 @@ def _begin(battle: Battle, state: Activation, step: Step) -> None:
         state = state.but(actions=state.actions - 1, may_wait=False)
     model = battle.models[state.model].without(Mark.WAITING)
     battle.note(f"{model.name} acts.", state, model)
-    battle.then(step, Continue())
+    if isinstance(step, Action) and step.kind == "move" and boosts.marked_on(battle, model):
+        battle.then(step, AfterMove(model.id), Continue())
+    else:
+        battle.then(step, Continue())
 
 
 @saved("warcry.choose-starter")
@@ -117,7 +112,8 @@ class ChooseStarter(Step):
         leader = battle.state(Standings).initiative
         side = await choose_starter(leader)
         name = battle.scenario.side_name
-        text = f"{name(leader)} {'go first' if side == leader else f'let {name(side)} go first'}."
+        choice = "go first" if side == leader else f"let {name(side)} go first"
+        text = f"{name(leader)} {choice}."
         battle.record("first-turn", text, side=leader)
         battle.then(Activate(side))
 
@@ -156,16 +152,17 @@ class Continue(Step):
     async def run(self, battle: Battle) -> None:
         state = battle.state(Activation)
         model = battle.models[state.model]
+        if not state.bonus:
+            model = _after_bonus_actions(battle, model)
         acting = model.on_table and not model.has(Mark.WAITING)
         offers, peek = tee(menu(battle, model.id) if acting else ())
         step = None
         if any(not offer.barred for offer in peek):
-            left = f"{count(state.actions, 'action')} left" if state.actions else "an ability left"
             label = "Skip the bonus action" if state.bonus else "End activation"
             step = await Decision[Step | None](
                 side_of(model),
                 "act",
-                f"{model.name} has {'a bonus action' if state.bonus else left}",
+                f"{model.name} has {_what_is_left(state)}",
                 [Option("end", label, None, passes=True)],
                 models=[model.id],
                 menu=lambda id: offers if id == model.id else menu(battle, id),
@@ -180,7 +177,7 @@ class Continue(Step):
 
     def _end(self, battle: Battle, state: Activation, model: Model) -> None:
         battle.why = ""
-        rested = model.without(*FOR_ONE_ACTIVATION)
+        rested = boosts.ended(battle, model, boosts.for_one_activation)
         if model.on_table and not model.has(Mark.WAITING):
             rested = rested.without(Mark.REACTED).marked(Mark.DONE)
         battle.note(f"{model.name}'s activation ends.", rested, Activation())
@@ -188,6 +185,19 @@ class Continue(Step):
             battle.then(Fall(model.id))
         side = side_of(model)
         battle.then(Activate(side, state.inspired) if state.inspired else Activate(1 - side))
+
+
+def _what_is_left(state: Activation) -> str:
+    if state.bonus:
+        return "a bonus action"
+    return f"{count(state.actions, 'action')} left" if state.actions else "an ability left"
+
+
+def _after_bonus_actions(battle: Battle, model: Model) -> Model:
+    rested = boosts.ended(battle, model, lambda talent: talent.lasts == "bonus actions")
+    if rested is not model:
+        battle.note("The bonus actions are over.", rested)
+    return rested
 
 
 @saved("warcry.wait")
@@ -202,24 +212,27 @@ class Wait(Action):
 
 
 @saved("warcry.hold")
-class Hold(Action):
+class DoNothing(Action):
     kind: ClassVar[str] = "wait"
 
     model: str
 
     async def run(self, battle: Battle) -> None:
         model = battle.models[self.model]
-        battle.record(
-            "wait", f"{model.name} holds its ground.", model.marked(Mark.DONE), side=model.side
-        )
+        text = f"{model.name} holds its ground."
+        battle.record("wait", text, model.marked(Mark.DONE), side=model.side)
 
 
 @saved("warcry.forget-round")
 class ForgetRound(Step):
     async def run(self, battle: Battle) -> None:
-        battle.note(
-            "The round's actions are over.", *(m.without(*Mark) for m in battle.models.values())
-        )
+        rested: list[Part] = [
+            boosts.ended(battle, model, lambda _: True).without(*Mark)
+            for model in battle.models.values()
+        ]
+        if battle.state(boosts.Auras).raised:
+            rested.append(boosts.Auras())
+        battle.note("The round's actions are over.", *rested)
 
 
 def stranded(battle: Battle) -> list[Model]:
@@ -228,7 +241,7 @@ def stranded(battle: Battle) -> list[Model]:
 
 def _is_stranded(battle: Battle, model: Model) -> bool:
     """In mid-air, with nothing to hold."""
-    return aloft(battle, model) and not course_for(battle, model).footing(spot_of(model)).clinging
+    return aloft(battle, model) and not course_of(battle, model).footing(spot_of(model)).clinging
 
 
 async def after_displacement(battle: Battle, _: Displaced) -> None:
@@ -237,11 +250,13 @@ async def after_displacement(battle: Battle, _: Displaced) -> None:
         if not _is_stranded(battle, model) and not objection(battle, model):
             continue
         below = [(*model.at, z) for z in surfaces(battle.terrain.values(), model.at) if z < model.z]
-        floor = floor_grid(battle, model.at, 8, 0.25)
+        floor = floor_grid(battle, model.at, SET_DOWN_WITHIN, SET_DOWN_STEP)
         spots = np.vstack((*below[::-1], floor))
-        if placed := nearest_footing(battle, model, spots, np.hypot(*(spots[:, :2] - model.at).T)):
+        distances = np.hypot(*(spots[:, :2] - model.at).T)
+        if placed := nearest_footing(battle, model, spots, distances):
             text = f"{model.name} is set down."
             battle.record("place", text, placed, *held_markers(battle, [placed]), side=model.side)
     for token in list(battle.markers.values()):
-        if not token.carrier and (lowered := laid(battle, token, token.at, token.z)).z < token.z:
+        lowered = token if token.carrier else laid(battle, token, token.at, token.z)
+        if lowered.z < token.z:
             battle.record("token", f"{token.name} comes down.", lowered)

@@ -14,12 +14,10 @@ from sim.engine.saved import saved
 from sim.engine.table.heights import span
 from sim.engine.words import count, inches, percent
 from sim.geometry.plane import EPS
-from sim.systems.warcry import reactions
+from sim.systems.warcry import boosts, reactions
 from sim.systems.warcry.fighters import (
     MELEE_RANGE,
-    Mark,
     Runemark,
-    Talent,
     Weapon,
     fighter,
     side_of,
@@ -28,13 +26,14 @@ from sim.systems.warcry.harm import damage_words, falling_test, hurt, may_fall
 from sim.systems.warcry.hooks import Action
 from sim.systems.warcry.measuring import ENGAGED, cover, foes, hidden_by, near
 from sim.systems.warcry.moves import Disengage, disengage_offer
-from sim.systems.warcry.outcomes import Blunts, Frees, Harms, Outcome
+from sim.systems.warcry.outcomes import Harms, LetsDisengage, Outcome, ReducesDamage
 from sim.systems.warcry.state import Activation
-from sim.systems.warcry.stats import Strike, strike
+from sim.systems.warcry.stats import AttackRoll, strike
+from sim.systems.warcry.talents import Talent
 
 
 @dataclass
-class Aim:
+class AttackChoice:
     attacker: Model
     number: int
     target: Model
@@ -47,19 +46,20 @@ class Aim:
     def key(self) -> str:
         return f"attack {self.target.id} {self.number + 1}"
 
-    def strike(self, battle: Battle) -> Strike:
+    def strike(self, battle: Battle, reaction: Talent | None = None) -> AttackRoll:
         shelter = cover(battle, self.attacker, self.target)
-        return strike(battle, self.attacker, self.weapon, self.target, shelter)
+        return strike(battle, self.attacker, self.weapon, self.target, shelter, reaction)
 
 
-def aims(battle: Battle, model: Model) -> Iterator[Aim]:
+def aims(battle: Battle, model: Model) -> Iterator[AttackChoice]:
     weapons = fighter(model).weapons
     longest = max(weapon.range for weapon in weapons)
+    # A fighter with enemies within an inch must choose among them.
     for target in foes(battle, model) or near(model, longest, battle.enemies(model.side)):
         far = span(model, target)
         able = [n for n, w in enumerate(weapons) if _reaches(battle, model, w, target, far)]
         if able and not hidden_by(battle, model, target):
-            yield from (Aim(model, number, target) for number in able)
+            yield from (AttackChoice(model, number, target) for number in able)
 
 
 def _reaches(battle: Battle, model: Model, weapon: Weapon, target: Model, far: float) -> bool:
@@ -67,40 +67,45 @@ def _reaches(battle: Battle, model: Model, weapon: Weapon, target: Model, far: f
         return False
     if weapon.melee or (not weapon.min_range and far <= MELEE_RANGE + EPS):
         return True
-    return not near(target, ENGAGED, (m for m in battle.side(model.side) if m.id != model.id))
+    # Any other missile may not be aimed at an enemy that is beside a friend.
+    friends = (friend for friend in battle.side(model.side) if friend.id != model.id)
+    return not near(target, ENGAGED, friends)
 
 
-def attack_offers(battle: Battle, model: Model) -> list[Offer[Step]]:
+def attack_offers(battle: Battle, model: Model, melee_only: bool = False) -> list[Offer[Step]]:
     several = len(fighter(model).weapons) > 1
     offers: list[Offer[Step]] = [
         Option(
             aim.key,
-            f"Attack {aim.target.name}" + f" with {aim.weapon.name}" * several,
+            f"Attack {aim.target.name}" + (f" with {aim.weapon.name}" if several else ""),
             Attack(model.id, aim.number, aim.target.id),
             hint=inches(span(model, aim.target)),
             target=aim.target.id,
             explain=partial(_explain, battle, aim),
         )
         for aim in aims(battle, model)
+        if aim.weapon.melee or not melee_only
     ]
     return offers or [barred("attack", "Attack", "no target in range", aimed=True)]
 
 
-def _explain(battle: Battle, aim: Aim) -> Preview:
+def _explain(battle: Battle, aim: AttackChoice) -> Preview:
     blow = aim.strike(battle)
-    mean, kill = blow.outlook(aim.target.wounds)
-    lines = [
-        f"Strength {blow.strength} against Toughness {blow.toughness}",
-        *blow.tally.reasons,
-        f"Damage {blow.damage}/{blow.critical}: {mean:.1f} on average",
-        f"{percent(kill)} to take it down ({count(aim.target.wounds, 'wound')} left)",
-        *["It must then test not to fall"] * may_fall(battle, aim.target),
-    ]
+    mean, kill = blow.mean_and_kill(aim.target.wounds)
+    lines = [f"Strength {blow.strength} against Toughness {blow.toughness}", *blow.tally.reasons]
+    if blow.critical_on < 6:
+        lines.append(f"Criticals on {blow.critical_on}+")
+    lines.append(f"Damage {blow.damage}/{blow.critical}: {mean:.1f} on average")
+    lines.append(f"{percent(kill)} to take it down ({count(aim.target.wounds, 'wound')} left)")
+    if may_fall(battle, aim.target):
+        lines.append("It must then test not to fall")
     return Preview(f"{count(blow.dice, 'die', 'dice')}, hitting on {blow.need}+", lines)
 
 
 @saved("warcry.attack")
 class Attack(Action):
+    """Warcry, "Attacking"."""
+
     kind: ClassVar[str] = "attack"
 
     model: str
@@ -108,83 +113,101 @@ class Attack(Action):
     target: str
 
     async def run(self, battle: Battle) -> None:
-        aim = Aim(battle.models[self.model], self.weapon, battle.models[self.target])
-        attacker, target, weapon, blow = aim.attacker, aim.target, aim.weapon, aim.strike(battle)
-        reaction = await _brace(battle, aim, blow)
-        if reaction == Talent.CURSE:
-            blow = reactions.cursed(blow)
+        attacker = battle.models[self.model]
+        target = battle.models[self.target]
+        aim = AttackChoice(attacker, self.weapon, target)
+        blow = aim.strike(battle)
+        reaction = await _offer_reactions(battle, aim, blow)
+        for talent in fighter(target).reactions:
+            if talent.name == reaction:
+                blow = aim.strike(battle, talent)
+
         rolls = await Handful(
-            f"{weapon.name}: S{blow.strength} v T{blow.toughness}",
+            f"{aim.weapon.name}: S{blow.strength} v T{blow.toughness}",
             blow.dice,
             side=attacker.side,
             need=blow.need,
             reasons=blow.tally.reasons,
             rules=blow.tally.rules,
         )
-        misses, criticals = sum(roll < blow.need for roll in rolls), rolls.count(6)
+        misses = sum(roll < blow.need for roll in rolls)
+        criticals = sum(roll >= blow.critical_on for roll in rolls)
+        criticals = max(0, criticals - blow.plain_criticals)
         if reaction == reactions.TAKE_COVER and criticals:
-            saves = await Handful(reaction, criticals, side=target.side, need=reactions.SAVES_ON)
-            criticals -= sum(roll >= reactions.SAVES_ON for roll in saves)
-            battle.explain(
-                f"Each {reactions.SAVES_ON}+ to Take Cover makes a critical a plain hit."
-            )
+            criticals -= await reactions.take_cover(battle, target, criticals)
         hits = blow.dice - misses - criticals
         damage = hits * blow.damage + criticals * blow.critical
         battle.explain(damage_words(hits, blow.damage, criticals, blow.critical))
-        used = (Mark.VENOM, Mark.SHATTERING) if weapon.melee else (Mark.VENOM,)
-        state = battle.state(Activation)
-        if weapon.melee and target.id in state.damaged:
-            attacker = attacker.without(Mark.HAMMERING)
-        state = state.but(damaged=(*state.damaged, *[target.id] * (damage > 0)))
-        text = f"{attacker.name} {'attacks' if weapon.melee else 'shoots at'} {target.name}"
-        spent = attacker.without(*used)
-        hurt(
-            battle, target.id, damage, text, spent, state, source=attacker, ranged=not weapon.melee
-        )
+        _allocate(battle, aim, damage)
+
         if reaction == reactions.COUNTER:
-            back = reactions.counter_damage(rolls.count(1), misses)
-            battle.explain(
-                f"{count(misses, 'die', 'dice')} missed, {rolls.count(1)} with a 1. "
-                "A Counter does 2 for any 1, and 1 for two misses or more."
-            )
-            hurt(
-                battle, attacker.id, back, f"{target.name} counters {attacker.name}", source=target
-            )
+            reactions.counter(battle, target, attacker, rolls.count(1), misses)
         await falling_test(battle, target.id)
-        if weapon.melee and damage and not reaction and Talent.SLIPPERY in fighter(target).talents:
-            battle.then(Slip(target.id, attacker.id))
+        if damage and not reaction and _slips(target, aim.weapon.melee):
+            battle.then(SlipAway(target.id, attacker.id, aim.weapon.melee))
 
 
-async def _brace(battle: Battle, aim: Aim, blow: Strike) -> str:
-    attacker, target = aim.attacker, aim.target
+def _allocate(battle: Battle, aim: AttackChoice, damage: int) -> None:
+    """Record the damage, and the end of any ability that was for this attack alone."""
+    attacker = aim.attacker
+    target = aim.target
+    spent = boosts.ended(battle, attacker, partial(_used_up, battle, aim))
+    state = battle.state(Activation)
+    # A friend's bonus attack is no part of the activation in which it is made.
+    if damage and state.model == attacker.id:
+        felled = state.felled or damage >= target.wounds
+        state = state.but(damaged=(*state.damaged, target.id), felled=felled)
+    ranged = not aim.weapon.melee
+    text = f"{attacker.name} {'shoots at' if ranged else 'attacks'} {target.name}"
+    hurt(battle, target.id, damage, text, spent, state, source=attacker, ranged=ranged)
+
+
+def _used_up(battle: Battle, aim: AttackChoice, talent: Talent) -> bool:
+    return talent.lasts == "next action" and boosts.improves(battle, talent, aim.weapon, aim.target)
+
+
+def _slips(model: Model, melee: bool) -> list[Talent]:
+    """Its reactions that let it disengage once it is hurt."""
+    return [talent for talent in fighter(model).reactions if talent.bonus and talent.suits(melee)]
+
+
+async def _offer_reactions(battle: Battle, aim: AttackChoice, blow: AttackRoll) -> str:
+    """The name of the one that the target makes before the dice are rolled, if any."""
+    attacker = aim.attacker
+    target = aim.target
     if not reactions.can_react(target):
         return ""
     outcomes: dict[str, Outcome] = {}
     if aim.weapon.melee:
         outcomes[reactions.COUNTER] = Harms(attacker, reactions.countered(blow.dice, blow.need))
-        if Talent.CURSE in fighter(target).talents:
-            outcomes[Talent.CURSE] = Blunts(target, blow.harm, reactions.cursed(blow).harm)
     elif not fighter(target).has(Runemark.MOUNT) and cover(battle, attacker, target):
-        outcomes[reactions.TAKE_COVER] = Blunts(target, blow.harm, reactions.covered(blow))
+        outcomes[reactions.TAKE_COVER] = ReducesDamage(target, blow.harm, reactions.covered(blow))
+    for talent in fighter(target).reactions:
+        if not talent.bonus and talent.suits(aim.weapon.melee):
+            outcomes[talent.name] = ReducesDamage(
+                target, blow.harm, aim.strike(battle, talent).harm
+            )
     when = "to a melee attack" if aim.weapon.melee else "to a missile attack"
     prompt = f"{attacker.name} attacks {target.name}"
     return await reactions.ask(battle, target, outcomes, when, prompt, (attacker, target, blow))
 
 
 @saved("warcry.slip")
-class Slip(Step):
+class SlipAway(Step):
     model: str
     attacker: str
+    melee: bool = True
 
     async def run(self, battle: Battle) -> None:
         model = battle.models[self.model]
-        if not reactions.can_react(model) or (offer := disengage_offer(battle, model)).barred:
+        if boosts.barring(battle, model, "disengage"):
+            return
+        if not reactions.can_react(model) or disengage_offer(battle, model).barred:
             return
         about = battle.models[self.attacker], model, None
         prompt = f"{model.name} is hurt, and could slip away"
-        if not await reactions.ask(
-            battle, model, {Talent.SLIPPERY: Frees(model)}, "after a wound", prompt, about
-        ):
+        ways = {talent.name: LetsDisengage(model) for talent in _slips(model, self.melee)}
+        if not await reactions.ask(battle, model, ways, "after a wound", prompt, about):
             return
         offer = disengage_offer(battle, battle.models[self.model])
         step = await Decision[Step | None](

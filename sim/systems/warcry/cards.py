@@ -7,17 +7,16 @@ from sim.engine.parts import CASUALTY, RESERVE, Model, Terrain
 from sim.engine.queries.display import Card, Debrief, Health, Notes, Standing, Stat
 from sim.engine.table.heights import bearer, parts_of
 from sim.engine.words import capital, count, inches, listed
-from sim.systems.warcry import keywords, stats, victory
+from sim.systems.warcry import boosts, keywords, stats, victory, wording
 from sim.systems.warcry.activation import ready
 from sim.systems.warcry.fighters import fighter
 from sim.systems.warcry.harm import may_fall
 from sim.systems.warcry.measuring import foes
-from sim.systems.warcry.options import options
-from sim.systems.warcry.state import Standings, carried
+from sim.systems.warcry.state import Standings, carried, victory_of
 
 
 def _stat(name: str, now: int, printed: int) -> Stat:
-    return Stat(name, str(now), (now > printed) - (now < printed))
+    return Stat(name, str(now), max(-1, min(1, now - printed)))
 
 
 def card(battle: Battle, model: Model) -> Card:
@@ -49,17 +48,21 @@ def notes(battle: Battle, query: Notes) -> Iterator[str]:
             types = "low terrain" if part.low else ", ".join(part.types)
             yield f"{capital(part.name or query.piece.kind)}: {types}, {inches(part.top)} high"
         return
-    model, profile = query.piece, fighter(query.piece)
+    model = query.piece
+    profile = fighter(query.piece)
     if not model.on_table:
         return
-    yield from stats.strength(battle, model, profile.weapons[0])[1].reasons
-    yield from stats.toughness(battle, model)[1].reasons
+    yield from stats.strength(battle, model, profile.weapons[0], ())[1].reasons
+    yield from stats.toughness(battle, model, boosts=())[1].reasons
+    for boost in boosts.in_force(battle, model):
+        talent = boost.talent
+        value = f" (value {boost.value})" if talent.by_value else ""
+        yield f"{talent.name}{value}: {wording.lingering(talent) or wording.about(talent)}"
     if model.z:
         platform = bearer(battle.terrain.values(), model.at, model.z)
         where = f"On {platform.name}" if platform else "Climbing"
-        yield f"{where}, {inches(model.z)} up" + ", and may fall if attacked" * may_fall(
-            battle, model
-        )
+        risk = ", and may fall if attacked" if may_fall(battle, model) else ""
+        yield f"{where}, {inches(model.z)} up{risk}"
     if token := carried(battle, model):
         yield f"Carrying {token.name}"
     if close := foes(battle, model):
@@ -67,14 +70,22 @@ def notes(battle: Battle, query: Notes) -> Iterator[str]:
 
 
 def standing_of(battle: Battle, query: Standing) -> Iterator[str]:
-    side, force = query.side, battle.force(query.side)
+    side = query.side
+    force = battle.force(query.side)
     leads = battle.clock.round and not battle.result and battle.state(Standings).initiative == side
-    name = victory.NAMES[options(battle).victory]
-    yield f"{name}: {count(victory.score(battle, side), 'point')}" + " · initiative" * bool(leads)
-    down, waiting = (sum(model.where == where for model in force) for where in (CASUALTY, RESERVE))
-    fighting = battle.clock.phase == "Combat"
-    counts = [f"{len(ready(battle, side))} to activate"] * fighting
-    yield ", ".join([*counts, f"{down} down", *[f"{waiting} to come"] * bool(waiting)])
+    if how := victory_of(battle):
+        points = count(victory.score(battle, side), "point")
+        yield f"{victory.NAMES[how]}: {points}" + (" · initiative" if leads else "")
+    elif leads:
+        yield "Has the initiative"
+    places = [model.where for model in force]
+    counts = []
+    if battle.clock.phase == "Combat":
+        counts.append(f"{len(ready(battle, side))} to activate")
+    counts.append(f"{places.count(CASUALTY)} down")
+    if RESERVE in places:
+        counts.append(f"{places.count(RESERVE)} to come")
+    yield ", ".join(counts)
 
 
 def debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:

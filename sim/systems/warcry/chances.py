@@ -21,13 +21,14 @@ from sim.systems.warcry import stats
 from sim.systems.warcry.attacks import aims
 from sim.systems.warcry.fighters import Weapon, fighter
 from sim.systems.warcry.measuring import cover, foes
-from sim.systems.warcry.outcomes import Blunts, Damage, Harms, Venture, against
+from sim.systems.warcry.outcomes import Damage, Harms, OutcomeOption, ReducesDamage, against
 from sim.systems.warcry.state import OBJECTIVE, tokens
 from sim.systems.warcry.victory import DORMANT, contesting
 
 
 def exchanges(battle: Battle, query: Exchanges) -> Iterator[Exchange]:
-    model, enemy = query.model, query.enemy
+    model = query.model
+    enemy = query.enemy
     shots = _shot(battle, model, enemy), _shot(battle, enemy, model)
     if any(isinstance(shot, Odds) for shot in shots):
         yield Exchange("One missile attack", *shots)
@@ -38,14 +39,14 @@ def _odds(battle: Battle, model: Model, weapon: Weapon, target: Model) -> Odds:
     """Out of reach, it is not yet known from where the blow would come, so there is no cover."""
     shelter = cover(battle, model, target) if span(model, target) <= weapon.range else ""
     strike = stats.strike(battle, model, weapon, target, shelter)
-    mean, kill = strike.outlook(target.wounds)
+    mean, kill = strike.mean_and_kill(target.wounds)
     rolls = f"{count(strike.dice, 'die', 'dice')}, hit {strike.need}+"
     return Odds(weapon.name, rolls, kill, "to take down", f"About {mean:.1f} of {target.wounds} W")
 
 
 def _best(battle: Battle, model: Model, weapons: list[Weapon], target: Model) -> Odds:
     def harm(weapon: Weapon) -> float:
-        return stats.strike(battle, model, weapon, target, "").outlook(target.wounds)[0]
+        return stats.strike(battle, model, weapon, target, "").mean_and_kill(target.wounds)[0]
 
     return _odds(battle, model, max(weapons, key=harm), target)
 
@@ -72,10 +73,10 @@ def consequences(battle: Battle, query: Consequences) -> Iterator[tuple[str, str
     if blow:
         yield "decline", _harm(target, blow.harm)
     for offer in decision.offers:
-        for outcome in offer.outcomes if isinstance(offer, Venture) else ():
+        for outcome in offer.outcomes if isinstance(offer, OutcomeOption) else ():
             if isinstance(outcome, Harms):
                 yield offer.key, _harm(outcome.model, outcome.damage, outcome.chance)
-            elif isinstance(outcome, Blunts):
+            elif isinstance(outcome, ReducesDamage):
                 yield offer.key, _harm(outcome.model, outcome.after)
 
 

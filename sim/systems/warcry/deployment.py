@@ -12,37 +12,56 @@ from sim.engine.battle import Battle, Step
 from sim.engine.offers import Place
 from sim.engine.parts import RESERVE, Model
 from sim.engine.queries.display import Zone, Zones
-from sim.engine.queries.rulings import KeepClear
+from sim.engine.queries.rulings import DeployZone, KeepClear
 from sim.engine.saved import saved
-from sim.engine.table.climbing import course_for, in_the_way, stood
-from sim.engine.table.deploying import rearrange
-from sim.engine.table.heights import surfaces
+from sim.engine.table.deploying import rearrange, stand_offer
+from sim.engine.table.heights import spot_of, stood
 from sim.engine.words import inches
 from sim.geometry.bases import Footprint
 from sim.geometry.plane import EPS, Floats, Point, along, bearing_to, between, off_line
-from sim.geometry.room import without
 from sim.systems.warcry.fighters import Group, fighter
-from sim.systems.warcry.measuring import parts
+from sim.systems.warcry.measuring import course_of
 from sim.systems.warcry.options import options
 from sim.systems.warcry.state import Standings
 
-MAPS: dict[str, dict[Group, tuple[Point, Point, int]]] = {
+
+@dataclass(frozen=True)
+class OnMap:
+    """A group deploys at a point, or along the edge from there `to` another."""
+
+    at: Point
+    to: Point | None = None
+    round: int = 1
+
+
+MAP_WIDTH = 30
+MAP_DEPTH = 22
+
+# Warcry, "Set-up": the southern side's, from the south-west corner. The enemy's are opposite.
+MAPS = {
     "first-blood": {
-        Group.DAGGER: ((24, 11), (24, 11), 1),
-        Group.SHIELD: ((30, 0), (30, 22), 2),
-        Group.HAMMER: ((15, 0), (15, 0), 1),
+        Group.DAGGER: OnMap((24, 11)),
+        Group.SHIELD: OnMap((30, 0), to=(30, 22), round=2),
+        Group.HAMMER: OnMap((15, 0)),
     },
     "bloodbath": {
-        Group.DAGGER: ((15, 5), (15, 5), 1),
-        Group.SHIELD: ((22, 6), (22, 6), 1),
-        Group.HAMMER: ((0, 11), (0, 11), 2),
+        Group.DAGGER: OnMap((15, 5)),
+        Group.SHIELD: OnMap((22, 6)),
+        Group.HAMMER: OnMap((0, 11), round=2),
     },
 }
-"""The southern side's point or edge, and its round, on a 30×22" table. The enemy's is opposite."""
+
+SLIM_ZONE = 1.6
+"""How deep an edge's zone is drawn once the fight is on, when it would only be in the way."""
+FINE_GRID = 0.35
+COARSE_STEPS = 60
+"""Spots are tried on a fine grid near a group's point, and then coarsely over the whole table."""
+OUTSIDE = 1000
+"""Puts every spot that is out of a group's reach after those within it."""
 
 
 @dataclass(frozen=True)
-class Post:
+class DeploymentPoint:
     """A deployment point, or the edge between two."""
 
     ends: tuple[Point, Point]
@@ -52,6 +71,10 @@ class Post:
     @cached_property
     def line(self) -> BaseGeometry:
         return shapely.MultiPoint(self.ends).convex_hull
+
+    @property
+    def is_edge(self) -> bool:
+        return self.ends[0] != self.ends[1]
 
     def title(self, group: Group) -> str:
         """As on the printed maps: `Shield, R2` arrives in round 2."""
@@ -66,15 +89,19 @@ class Post:
         return off_line(base.at, *self.ends) + base.radius <= self.reach + EPS
 
 
-def post(battle: Battle, side: int, group: Group) -> Post:
-    (width, depth), tuned = battle.scenario.table, options(battle)
-    *ends, due = MAPS[tuned.map][group]
-    south = battle.scenario.starts_south(side)
-    a, b = (
-        ((x if south else 30 - x) * width / 30, (y if south else 22 - y) * depth / 22)
-        for x, y in ends
-    )
-    return Post((a, b), tuned.deploy_within, due)
+def deployment_point(battle: Battle, side: int, group: Group) -> DeploymentPoint:
+    rules = options(battle)
+    printed = MAPS[rules.map][group]
+    width, depth = battle.scenario.table
+
+    def on_table(point: Point) -> Point:
+        x, y = point
+        if not battle.scenario.starts_south(side):
+            x, y = MAP_WIDTH - x, MAP_DEPTH - y
+        return x * width / MAP_WIDTH, y * depth / MAP_DEPTH
+
+    ends = on_table(printed.at), on_table(printed.to or printed.at)
+    return DeploymentPoint(ends, rules.deploy_within, printed.round)
 
 
 def members(battle: Battle, side: int, group: Group) -> list[Model]:
@@ -82,29 +109,32 @@ def members(battle: Battle, side: int, group: Group) -> list[Model]:
 
 
 def keep_clear(battle: Battle, _: KeepClear) -> Iterator[Footprint]:
-    for spot in (post(battle, side, group) for side in (0, 1) for group in Group):
-        if spot.ends[0] == spot.ends[1]:
+    for spot in (deployment_point(battle, side, group) for side in (0, 1) for group in Group):
+        if not spot.is_edge:
             yield Footprint(spot.ends[0], spot.reach)
 
 
 def zones(battle: Battle, _: Zones) -> Iterator[Zone]:
+    if battle.gather(DeployZone(0)):  # A mission draws its own.
+        return
     table = shapely.box(0, 0, *battle.scenario.table)
+    has_begun = battle.clock.round > 0
     for side in (0, 1):
         for group in Group:
-            spot = post(battle, side, group)
-            waiting = any(model.where == RESERVE for model in members(battle, side, group))
-            if waiting or not battle.clock.round:
-                label = spot.title(group)
-                # Once the fight is on, an edge is only pointed out.
-                slim = battle.clock.round and spot.ends[0] != spot.ends[1]
-                label = f"Round {spot.round}" if slim else label
-                reach = min(spot.reach, 1.6) if slim else spot.reach
-                yield Zone(spot.line.buffer(reach, 12) & table, label, side=side)
+            if has_begun and all(model.where != RESERVE for model in members(battle, side, group)):
+                continue
+            spot = deployment_point(battle, side, group)
+            label = spot.title(group)
+            reach = spot.reach
+            if has_begun and spot.is_edge:
+                label = f"Round {spot.round}"
+                reach = min(reach, SLIM_ZONE)
+            yield Zone(spot.line.buffer(reach, 12) & table, label, side=side)
 
 
 def nearest_footing(battle: Battle, model: Model, spots: Floats, order: Floats) -> Model | None:
     """The model on the first spot, in this order, that has room for it."""
-    course = course_for(battle, model)
+    course = course_of(battle, model)
     for row in np.argsort(order.round(6), kind="stable").tolist():
         if course.footing(spot := spots[row].tolist()).stands:
             return stood(model, spot)
@@ -113,26 +143,30 @@ def nearest_footing(battle: Battle, model: Model, spots: Floats, order: Floats) 
 
 def floor_grid(battle: Battle, centre: Point, reach: float, step: float) -> Floats:
     steps = np.arange(-int(reach / step), int(reach / step) + 1) * step
-    (width, depth), x, y = battle.scenario.table, centre[0] + steps, centre[1] + steps
+    width, depth = battle.scenario.table
+    x, y = centre[0] + steps, centre[1] + steps
     x, y = x[(x > 0) & (x < width)], y[(y > 0) & (y < depth)]
     grid = np.zeros((len(y), len(x), 3))
-    grid[..., 0], grid[..., 1] = x, y[:, None]
+    grid[..., 0] = x
+    grid[..., 1] = y[:, None]
     return grid.reshape(-1, 3)
 
 
-def _draw_up(battle: Battle, models: Sequence[Model], spot: Post) -> list[Model]:
+def _draw_up(battle: Battle, models: Sequence[Model], spot: DeploymentPoint) -> list[Model]:
     """Facing the middle of the table, or, with no room left, as near as can be."""
-    trial, placed = battle.seen_by(0), []
+    trial = battle.seen_by(0)
+    placed = []
     width, depth = table = battle.scenario.table
     ahead = bearing_to(between(*spot.ends, 0.5), (width / 2, depth / 2))
     for n, model in enumerate(models):
         # Along an edge, they split between its two halves.
-        home = between(*spot.ends, 0.5 if len(models) == 1 else (0.25, 0.75)[n % 2])
+        share = 0.75 if n % 2 else 0.25
+        home = between(*spot.ends, share if len(models) > 1 else 0.5)
         front = along(home, ahead, spot.reach)
-        for reach, step in ((spot.reach, 0.35), (max(table), max(table) / 60)):
+        for reach, step in ((spot.reach, FINE_GRID), (max(table), max(table) / COARSE_STEPS)):
             grid = floor_grid(battle, home, reach, step)
             outside = np.maximum(spot.off(grid[:, :2]) + model.footprint.radius - spot.reach, 0)
-            order = np.hypot(*(grid[:, :2] - front).T) + 1000 * (outside > 0) + 1000 * outside
+            order = np.hypot(*(grid[:, :2] - front).T) + OUTSIDE * (outside > 0) + OUTSIDE * outside
             if found := nearest_footing(trial, model, grid, order):
                 placed.append(found)
                 trial.note("", found)
@@ -141,8 +175,10 @@ def _draw_up(battle: Battle, models: Sequence[Model], spot: Post) -> list[Model]
 
 
 @saved("warcry.reserves")
-class Reserves(Step):
+class ReservePhase(Step):
     async def run(self, battle: Battle) -> None:
+        if battle.gather(DeployZone(0)):  # A mission says who arrives.
+            return
         first = battle.state(Standings).initiative
         battle.then(*(Arrive(side, group) for side in (first, 1 - first) for group in Group))
 
@@ -153,9 +189,10 @@ class Arrive(Step):
     group: Group
 
     async def run(self, battle: Battle) -> None:
-        spot = post(battle, self.side, self.group)
+        spot = deployment_point(battle, self.side, self.group)
         waiting = [m for m in members(battle, self.side, self.group) if m.where == RESERVE]
-        if spot.round <= max(battle.clock.round, 1) and (placed := _draw_up(battle, waiting, spot)):
+        is_due = spot.round <= max(battle.clock.round, 1)
+        if is_due and (placed := _draw_up(battle, waiting, spot)):
             text = f"{battle.scenario.side_name(self.side)} deploy their {self.group}."
             battle.record("deploy", text, *placed, side=self.side)
             battle.then(Adjust(self.side, self.group, tuple(model.id for model in placed)))
@@ -168,7 +205,7 @@ class Adjust(Step):
     models: tuple[str, ...]
 
     async def run(self, battle: Battle) -> None:
-        spot = post(battle, self.side, self.group)
+        spot = deployment_point(battle, self.side, self.group)
         models = [battle.models[id] for id in self.models if battle.models[id].on_table]
         outside = [model for model in models if not spot.holds(model.footprint)]
         prompt = f"Drag the fighters of your {self.group} about, if you wish"
@@ -177,30 +214,19 @@ class Adjust(Step):
             battle.then(self)
 
 
-def _place(battle: Battle, model: Model, spot: Post) -> Place[Model]:
+def _place(battle: Battle, model: Model, spot: DeploymentPoint) -> Place[Model]:
     radius = model.footprint.radius
 
-    def footing(at: Point) -> Model | None:
-        levels = np.array([(*at, z) for z in surfaces(battle.terrain.values(), at)])
-        return nearest_footing(battle, model, levels, -levels[:, 2])
-
-    def room() -> BaseGeometry:
+    def centres() -> BaseGeometry:
         width, depth = battle.scenario.table
         margin = radius + 1e-4
-        region = spot.line.buffer(spot.reach - margin, 24) & shapely.box(
-            margin, margin, width - margin, depth - margin
-        )
-        solids = [part.footprint for _, part in parts(battle) if part.stops(0)]
-        solids += [m.footprint for m in battle.on_table() if m.id != model.id]
-        return without(region, Footprint(model.at, radius), solids, 1e-4)
+        table = shapely.box(margin, margin, width - margin, depth - margin)
+        return spot.line.buffer(spot.reach - margin, 24) & table
 
-    def objection(at: Point, _: float | None) -> str | None:
-        if not spot.holds(Footprint(at, radius)):
+    def why_not(placed: Model) -> str | None:
+        if not spot.holds(Footprint(placed.at, radius)):
             return f"It must be wholly within {inches(spot.reach)} of where its group deploys"
-        if footing(at):
-            return None
-        return f"There is no room: {in_the_way(battle, model, (*at, 0), (*at, 0))} is in the way"
+        seen = course_of(battle, model).footing(spot_of(placed))
+        return None if seen.free else f"There is no room: {seen.blocker} is in the way"
 
-    return Place(
-        "deploy", "Deploy", model, room, objection, lambda at, _: footing(at) or model, hint="drag"
-    )
+    return stand_offer(battle, model, centres, why_not)

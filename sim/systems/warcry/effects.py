@@ -6,9 +6,11 @@ from sim.engine.hooks import Hooks
 from sim.engine.queries.effects import Hits, Modifiable, Slain, modifiers
 from sim.systems.warcry.harm import damage_words, hurt
 from sim.systems.warcry.hooks import StrengthChange, ToughnessChange
-from sim.systems.warcry.stats import Strike, toughness
+from sim.systems.warcry.stats import AttackRoll, toughness
 
-DAMAGE, CRITICAL = 2, 4
+DAMAGE = 2
+CRITICAL = 4
+"""What a hit from a dice table does. The game has no such rule, so these are a common weapon's."""
 
 
 def install(hooks: Hooks) -> None:
@@ -22,10 +24,11 @@ def install(hooks: Hooks) -> None:
 async def _hits(battle: Battle, moment: Hits) -> None:
     model = battle.models[moment.model]
     tough, tally = toughness(battle, model)
-    need = Strike(moment.hits, moment.strength, tough, DAMAGE, CRITICAL).need
+    need = AttackRoll(moment.hits, moment.strength, tough, DAMAGE, CRITICAL).need
     reasons = [f"S{moment.strength} v T{tough}", *tally.reasons]
     dice = await Handful("damage", moment.hits, need=need, reasons=reasons, rules=tally.rules)
-    hits, criticals = sum(need <= die < 6 for die in dice), dice.count(6)
+    hits = sum(need <= die < 6 for die in dice)
+    criticals = dice.count(6)
     damage = hits * DAMAGE + criticals * CRITICAL
     battle.explain(damage_words(hits, DAMAGE, criticals, CRITICAL))
     hurt(battle, model.id, damage, f"{moment.cause} strikes {model.name}", rules=[moment.rule])

@@ -4,55 +4,37 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
+from sim.engine.books import names_of
 from sim.engine.errors import BadInput
 from sim.engine.looks import Look
 from sim.engine.parts import RESERVE, Description, Model, Profile
 from sim.engine.queries.display import Condition
 from sim.engine.rule import Inches, option
 from sim.engine.saved import saved
+from sim.engine.words import numbered
 from sim.geometry.bases import Base
+from sim.systems.warcry.runemarks import Runemark as Runemark
+from sim.systems.warcry.talents import UNIVERSAL, Talent
 
 MOST_FIGHTERS = 60
+MOST_ABILITIES = 30
 MELEE_RANGE = 3.0
-
-
-class Runemark(StrEnum):
-    HERO = "hero"
-    FLY = "fly"
-    BEAST = "beast"
-    MONSTER = "monster"
-    MOUNT = "mount"
-    PRIEST = "priest"
-    MYSTIC = "mystic"
-    # These only say who may use a faction's abilities, which a roster lists by name.
-    AGILE = "agile"
-    BERSERKER = "berserker"
-    BRUTE = "brute"
-    BULWARK = "bulwark"
-    CHAMPION = "champion"
-    DESTROYER = "destroyer"
-    ELITE = "elite"
-    FEROCIOUS = "ferocious"
-    FRENZIED = "frenzied"
-    ICON = "icon"
-    MINION = "minion"
-    SCOUT = "scout"
-    TRAPPER = "trapper"
-    WARRIOR = "warrior"
-
-
-class Talent(StrEnum):
-    """A faction's ability or reaction."""
-
-    CURSE = "Curse of Jade"
-    SHATTER = "Rock-shattering Blow"
-    HAMMER = "Hammering Strikes"
-    GAZE = "Gaze of the Idolarc"
-    SLIPPERY = "Slippery"
-    CLIMBERS = "Agile Climbers"
-    VENOM = "Envenomed Weapons"
-    HIT_AND_RUN = "Hit and Run"
+# An ability's offer is known by its name, and so must not pass for one of these.
+CORE_OFFERS = (
+    "move",
+    "attack",
+    "disengage",
+    "drop",
+    "wait",
+    "hold",
+    "end",
+    "inspiring-presence",
+    "counter",
+    "take-cover",
+    "decline",
+)
 
 
 class Group(StrEnum):
@@ -68,7 +50,7 @@ class Mark(StrEnum):
     REACTED = "reacted"
     SLOWED = "slowed"
     FRAIL = "frail"
-    # These last for an activation.
+    # Only older saves have these. `boosts.py` reads them.
     RUSHING = "rushing"
     ONSLAUGHT = "onslaught"
     CLIMBER = "climber"
@@ -76,8 +58,6 @@ class Mark(StrEnum):
     HAMMERING = "hammering"
     VENOM = "venom"
 
-
-FOR_ONE_ACTIVATION = tuple(Mark)[tuple(Mark).index(Mark.RUSHING) :]
 
 CONDITIONS = (
     Condition(Mark.DONE, "Activated", "tick"),
@@ -111,8 +91,19 @@ class Fighter(Profile):
     weapons: tuple[Weapon, ...]
     points: int = 0
     runemarks: tuple[Runemark, ...] = ()
-    talents: tuple[Talent, ...] = ()
+    talents: tuple[str, ...] = ()
     group: Group = Group.DAGGER
+    own: tuple[Talent, ...] = ()
+    """The abilities that its roster wrote."""
+
+    @cached_property
+    def abilities(self) -> dict[str, Talent]:
+        """By key, with its reactions. One of its own replaces a universal one of that name."""
+        return {each.key: each for each in Talent.called((*UNIVERSAL, *self.talents), self.own)}
+
+    @cached_property
+    def reactions(self) -> list[Talent]:
+        return [each for each in self.abilities.values() if each.cost == "reaction"]
 
     def described(self) -> Description:
         kit = tuple(w.name if w.melee else f"ranged {w.name}" for w in self.weapons)
@@ -147,6 +138,7 @@ class Entry:
     base: Base = Base.round_mm(28.5)
     initial: str = option("", "One or two letters for its base")
     look: Look = option((), "Its miniature's body, mount and weapons; guessed if left out")
+    reminders: tuple[str, ...] = option((), "What Birnam does not play, to show on its card")
 
 
 @dataclass(frozen=True)
@@ -159,12 +151,11 @@ class Warband:
         self._check()
         everyone = [entry for entry in self.fighters for _ in range(entry.count)]
         leader = next((n for n, entry in enumerate(everyone) if entry.leader), 0)
-        alike, named = Counter(entry.name for entry in everyone), Counter[str]()
+        names = list(numbered([entry.name for entry in everyone]))
         for n, (entry, group) in enumerate(zip(everyone, _groups(everyone), strict=True)):
-            named[entry.name] += 1
-            runemarks = dict.fromkeys((*[Runemark.HERO] * (n == leader), *entry.runemarks))
+            runemarks = (Runemark.HERO, *entry.runemarks) if n == leader else entry.runemarks
             yield Model(
-                f"{entry.name} {named[entry.name]}" if alike[entry.name] > 1 else entry.name,
+                names[n],
                 side,
                 entry.base,
                 where=RESERVE,
@@ -174,14 +165,16 @@ class Warband:
                     entry.wounds,
                     entry.weapons,
                     entry.points,
-                    tuple(runemarks),
-                    entry.abilities,
+                    tuple(dict.fromkeys(runemarks)),
+                    names_of(entry.abilities),
                     group,
+                    tuple(each for each in entry.abilities if not each.bundled),
                 ),
                 wounds=entry.wounds,
                 leader=n == leader,
                 initial=entry.initial[:2],
                 look=entry.look,
+                reminders=entry.reminders,
                 id=f"{'ab'[side]}{n + 1}",
             )
 
@@ -197,14 +190,27 @@ class Warband:
                 raise BadInput(f"{place}: it has none. Give it one.")
             if any(weapon.min_range >= weapon.range for weapon in entry.weapons):
                 raise BadInput(f"{place}: a min-range is not below its range. Lower it.")
+            _check_abilities(f"fighters[{n}] ({entry.name}).abilities", entry.abilities)
+
+
+def _check_abilities(place: str, abilities: tuple[Talent, ...]) -> None:
+    if len(distinct := set(abilities)) > MOST_ABILITIES:
+        raise BadInput(f"{place}: it has over {MOST_ABILITIES}, which is the limit. Remove some.")
+    keys = Counter(each.key for each in distinct)
+    for each in abilities:
+        if keys[each.key] > 1 or each.key in CORE_OFFERS:
+            raise BadInput(f"{place}: the name {each.name!r} is taken. Give it another.")
 
 
 def _groups(everyone: list[Entry]) -> list[Group]:
     sizes = {group: sum(entry.group == group for entry in everyone) for group in Group}
     groups = []
     for entry in everyone:
-        groups.append(entry.group or min(sizes, key=sizes.__getitem__))
-        sizes[groups[-1]] += not entry.group
+        group = entry.group
+        if not group:
+            group = min(sizes, key=sizes.__getitem__)
+            sizes[group] += 1
+        groups.append(group)
     if max(sizes.values()) - min(sizes.values()) > 1:
         split = ", ".join(f"{size} in the {group}" for group, size in sizes.items())
         raise BadInput(f"fighters: there are {split}. Sizes may differ by 1 at most: move some.")

@@ -6,16 +6,16 @@ from functools import lru_cache
 from sim.engine.battle import Battle
 from sim.engine.goals import Area, Bring, Goal, Goals, Hold, Slay
 from sim.geometry.bases import Footprint
-from sim.geometry.prisms import Spot
+from sim.geometry.legs import Spot
 from sim.systems.warcry.fighters import Runemark, fighter
 from sim.systems.warcry.moves import PICK_UP
 from sim.systems.warcry.options import options
-from sim.systems.warcry.state import OBJECTIVE, TREASURE, tokens
+from sim.systems.warcry.state import OBJECTIVE, TREASURE, tokens, victory_of
 from sim.systems.warcry.victory import DORMANT, PLACES, holder, on_its_mark, quarters
 
 
 def goals(battle: Battle, query: Goals) -> Iterator[Goal]:
-    match options(battle).victory:
+    match victory_of(battle):
         case "ley-lines":
             yield from _ley_lines(battle)
         case "reaper":

@@ -9,7 +9,7 @@ from sim.engine.offers import Offer, Option
 from sim.engine.parts import RESERVE, Model
 from sim.engine.saved import saved
 from sim.engine.words import listed
-from sim.systems.warcry.deployment import Arrive, members, post
+from sim.systems.warcry.deployment import Arrive, deployment_point, members
 from sim.systems.warcry.fighters import Group, fighter
 from sim.systems.warcry.state import Standings
 
@@ -49,7 +49,7 @@ class FormGroups(Step):
         }
         if not any(groups.values()):
             return
-        titles = {group: post(battle, self.side, group).title(group) for group in Group}
+        titles = {group: deployment_point(battle, self.side, group).title(group) for group in Group}
         offers: list[Offer[Model | None]] = [
             Option(model.id, model.name, model, hint=titles[group])
             for group, models in groups.items()
@@ -61,7 +61,10 @@ class FormGroups(Step):
             await self._regroup(battle, model, groups, titles)
             battle.then(self)
             return
-        late = [m.name for g in Group if post(battle, self.side, g).round > 1 for m in groups[g]]
+        late_groups = [
+            group for group in Group if deployment_point(battle, self.side, group).round > 1
+        ]
+        late = [model.name for group in late_groups for model in groups[group]]
         name = battle.scenario.side_name(self.side)
         text = f"{name} form their groups, and hold back {listed(late) or 'nobody'}."
         battle.record("groups", text, side=self.side)

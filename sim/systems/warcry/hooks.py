@@ -12,6 +12,7 @@ from sim.engine.ranges import Range
 from sim.geometry.prisms import Prism
 from sim.systems.warcry.fighters import Weapon
 from sim.systems.warcry.outcomes import Outcome
+from sim.systems.warcry.talents import Talent
 
 DOUBLE, TRIPLE, QUAD = 2, 3, 4
 
@@ -33,7 +34,7 @@ class ToughnessChange(Query[Modifier]):
 
 
 @dataclass(frozen=True)
-class Peril:
+class DeadlyFloor:
     """Deadly floor. It harms whoever walks into it or, if `within`, walks about in it."""
 
     ground: Prism
@@ -42,7 +43,7 @@ class Peril:
 
 
 @dataclass
-class Perils(Query[Peril]):
+class DeadlyFloors(Query[DeadlyFloor]):
     pass
 
 
@@ -75,9 +76,9 @@ class Ability:
     """A higher value makes it stronger, so it is paid with the highest set and not the lowest."""
     outcomes: Callable[[int], Sequence[Outcome]] | None = None
     """What it would do at a given value."""
-    boost: Callable[[int], Model] | None = None
-    """The fighter as it leaves it, if all it does is to improve the actions that follow."""
     range: Range | None = None
+    talent: Talent | None = None
+    """Its row, unless a rule has written it as code."""
 
     @property
     def key(self) -> str:
@@ -92,7 +93,7 @@ class Abilities(Query[Ability]):
 
 
 @dataclass(frozen=True)
-class Site:
+class ActionSite:
     """Ground beside which a fighter could do something, for an action or for a set of dice."""
 
     deed: str
@@ -103,7 +104,7 @@ class Site:
 
 
 @dataclass
-class Sites(Query[Site]):
+class ActionSites(Query[ActionSite]):
     """At least those within so many inches of a fighter."""
 
     model: Model

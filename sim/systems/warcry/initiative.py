@@ -1,7 +1,7 @@
 """The initiative phase: the dice that decide who leads and that pay for abilities."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sim.engine.battle import Battle, Step
 from sim.engine.decisions import Decision
@@ -9,10 +9,14 @@ from sim.engine.dice import Handful, roll_off
 from sim.engine.offers import Offer, Option
 from sim.engine.queries.spending import Held, Tray
 from sim.engine.saved import saved
+from sim.engine.scoring import side_ahead
 from sim.engine.words import count, listed
 from sim.systems.warcry.hooks import QUAD
 from sim.systems.warcry.options import options
 from sim.systems.warcry.state import SET_NAMES, Hand, Standings, hand, set_name
+
+EXTRA_SINGLE = -1
+"""The answer that spends a wild die on a single. Any other is the index of a set to raise."""
 
 
 def tray(battle: Battle, query: Tray) -> Iterator[Held]:
@@ -27,8 +31,14 @@ def _in_words(held: Hand) -> str:
 
 
 async def _leader(battle: Battle) -> int:
-    first, second = hand(battle, 0).singles, hand(battle, 1).singles
-    return int(second > first) if first != second else await roll_off("initiative")
+    side = side_ahead(hand(battle, 0).singles, hand(battle, 1).singles)
+    return await roll_off("initiative") if side is None else side
+
+
+def _sets_in(rolls: Sequence[int]) -> tuple[tuple[int, int], ...]:
+    """Each as its size and its value, largest first. More than four alike are still a quad."""
+    sets = [(min(alike, QUAD), face) for face, alike in Counter(rolls).items()]
+    return tuple(sorted(sets, reverse=True))
 
 
 @saved("warcry.roll-initiative")
@@ -37,10 +47,7 @@ class RollInitiative(Step):
         name = battle.scenario.side_name
         for side in (0, 1):
             rolls = await Handful("initiative", options(battle).initiative_dice, side=side)
-            sets = sorted(
-                ((min(n, QUAD), face) for face, n in Counter(rolls).items()), reverse=True
-            )
-            held = Hand(tuple(sets), hand(battle, side).wild + 1, id=str(side))
+            held = Hand(_sets_in(rolls), wild=hand(battle, side).wild + 1, id=str(side))
             battle.record("initiative", f"{name(side)} roll {_in_words(held)}.", held, side=side)
         leader = await _leader(battle)
         singles = f"{hand(battle, leader).singles} to {hand(battle, 1 - leader).singles}"
@@ -72,7 +79,8 @@ class WildDice(Step):
             if size < QUAD and value not in self.raised
         ]
         theirs = hand(battle, 1 - self.side).singles
-        offers.append(Option("single", "Add a single", -1, hint=f"{held.singles + 1} to {theirs}"))
+        hint = f"{held.singles + 1} to {theirs}"
+        offers.append(Option("single", "Add a single", EXTRA_SINGLE, hint=hint))
         offers.append(Option("save", "Save for later", None, passes=True))
         prompt = f"Use a wild die, or save it. You hold {held.wild}"
         choice = await Decision(self.side, "wild-dice", prompt, offers)
@@ -81,16 +89,16 @@ class WildDice(Step):
             text = f"{name} save {count(held.wild, 'wild die', 'wild dice')}."
             battle.record("wild-dice", text, side=self.side)
             return
-        held, raised = held.but(wild=held.wild - 1), self.raised
-        if choice < 0:
-            held, made = held.but(extra_singles=held.extra_singles + 1), "another single"
+        held = held.but(wild=held.wild - 1)
+        raised = self.raised
+        if choice == EXTRA_SINGLE:
+            held = held.but(extra_singles=held.extra_singles + 1)
+            made = "another single"
         else:
             size, value = held.sets[choice]
             sets = [*held.sets[:choice], (size + 1, value), *held.sets[choice + 1 :]]
-            held, made = (
-                held.but(sets=tuple(sorted(sets, reverse=True))),
-                f"a {set_name(size + 1, value)}",
-            )
+            held = held.but(sets=tuple(sorted(sets, reverse=True)))
+            made = f"a {set_name(size + 1, value)}"
             raised += (value,)
         battle.record("wild-dice", f"{name} make {made} with a wild die.", held, side=self.side)
         battle.then(WildDice(self.side, raised))
@@ -101,7 +109,8 @@ class SettleInitiative(Step):
     was_tied: bool
 
     async def run(self, battle: Battle) -> None:
-        standings, hands = battle.state(Standings), [hand(battle, side) for side in (0, 1)]
+        standings = battle.state(Standings)
+        hands = [hand(battle, side) for side in (0, 1)]
         still_tied = self.was_tied and hands[0].singles == hands[1].singles
         leader = standings.initiative if still_tied else await _leader(battle)
         if still_tied:
@@ -111,6 +120,6 @@ class SettleInitiative(Step):
             "initiative",
             f"{battle.scenario.side_name(leader)} have the initiative, with {singles}.",
             standings.but(initiative=leader),
-            *(h.but(sets=tuple(s for s in h.sets if s[0] > 1), extra_singles=0) for h in hands),
+            *(held.without_singles() for held in hands),
             side=leader,
         )

@@ -7,7 +7,7 @@ from sim.engine.parts import Model
 from sim.engine.queries.display import Keyword, WeaponLine
 from sim.engine.ranges import Range
 from sim.engine.words import capital, inches
-from sim.systems.warcry import reactions, stats
+from sim.systems.warcry import stats, wording
 from sim.systems.warcry.abilities import core
 from sim.systems.warcry.fighters import Runemark, fighter
 from sim.systems.warcry.hooks import Abilities
@@ -34,16 +34,19 @@ def keywords(battle: Battle, model: Model) -> Iterator[Keyword]:
     for ability in core(battle, Abilities(model)):
         if ability.name in profile.talents or ability.range:
             about = f"For a {SET_NAMES[ability.size]}: {ability.about}."
-            yield Keyword(str(ability.name), about, ability.range)
-    for talent in profile.talents:
-        if talent in reactions.EFFECTS:
-            yield Keyword(str(talent), f"A reaction, for an action: {reactions.EFFECTS[talent]}.")
+            yield Keyword(ability.name, about, ability.range)
+    for talent in profile.reactions:
+        when = "once hurt by" if talent.bonus else "to"
+        attack = "an attack" if talent.weapons == "any" else f"a {talent.weapons} attack"
+        about = f"A reaction {when} {attack}, for an action: {wording.about(talent)}."
+        yield Keyword(talent.name, about)
 
 
 def weapons(battle: Battle, model: Model) -> Iterator[WeaponLine]:
     for weapon in fighter(model).weapons:
+        least = f"{weapon.min_range:g}–" if weapon.min_range else ""
         figures = (
-            f"{weapon.min_range:g}–" * bool(weapon.min_range) + inches(weapon.range),
+            least + inches(weapon.range),
             str(weapon.attacks),
             str(stats.strength(battle, model, weapon)[0]),
             f"{weapon.damage}/{weapon.critical}",

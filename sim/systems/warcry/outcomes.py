@@ -1,6 +1,6 @@
 """What an action, an ability or an answer would do, with its odds, whichever rule offers it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,6 +38,18 @@ D3 = rolled((1, 2, 3))
 D6 = rolled((1, 2, 3, 4, 5, 6))
 
 
+def summed(one: Damage, times: int) -> Damage:
+    """The total of so many tries."""
+    totals: Damage = {0: 1.0}
+    for _ in range(times):
+        after: dict[int, float] = defaultdict(float)
+        for total, chance in totals.items():
+            for more, its_chance in one.items():
+                after[total + more] += chance * its_chance
+        totals = dict(after)
+    return totals
+
+
 def mean_of(damage: Damage) -> float:
     return sum(total * chance for total, chance in damage.items())
 
@@ -65,7 +77,7 @@ class Harms(Outcome):
 
 
 @dataclass(frozen=True)
-class Fells(Outcome):
+class MakesFall(Outcome):
     """It falls from where it stands, and its enemy says where it lands."""
 
     model: Model
@@ -79,7 +91,7 @@ class Heals(Outcome):
 
 
 @dataclass(frozen=True)
-class Blunts(Outcome):
+class ReducesDamage(Outcome):
     """A blow that is coming does less damage."""
 
     model: Model
@@ -88,7 +100,7 @@ class Blunts(Outcome):
 
 
 @dataclass(frozen=True)
-class Frees(Outcome):
+class LetsDisengage(Outcome):
     """It may disengage at once."""
 
     model: Model
@@ -118,6 +130,22 @@ class GrantsActions(Outcome):
 
 
 @dataclass(frozen=True)
+class LendsActions(Outcome):
+    """A friend makes these bonus actions at once."""
+
+    model: Model
+    actions: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Changes(Outcome):
+    """For the rest of the round it is `changed`. The rules can be asked for the odds of that."""
+
+    model: Model
+    changed: Model
+
+
+@dataclass(frozen=True)
 class GrantsWildDie(Outcome):
     """For a later round."""
 
@@ -138,7 +166,7 @@ class ChangesFloor(Outcome):
 
 
 @dataclass(frozen=True)
-class Readies(Outcome):
+class HelpsNextTry(Outcome):
     """Nothing happens yet, but another try would then do this."""
 
     outcomes: Sequence[Outcome]
@@ -152,7 +180,7 @@ class OneOf(Outcome):
 
 
 @dataclass
-class Venture(Option[T_co]):
+class OutcomeOption(Option[T_co]):
     """A button that says what it would do."""
 
     outcomes: Sequence[Outcome]

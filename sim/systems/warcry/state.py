@@ -3,9 +3,13 @@
 from sim.engine.battle import Battle
 from sim.engine.parts import Marker, Model, Part
 from sim.engine.saved import saved
+from sim.engine.scoring import SetsTheGoals
+from sim.engine.table.carrying import carried_by
+from sim.systems.warcry.options import options
 
 SET_NAMES = {1: "single", 2: "double", 3: "triple", 4: "quad"}
-OBJECTIVE, TREASURE = "objective", "treasure"
+OBJECTIVE = "objective"
+TREASURE = "treasure"
 
 
 @saved("warcry.hand")
@@ -23,6 +27,11 @@ class Hand(Part):
     def spent(self, number: int) -> "Hand":
         """Without a set, counting from 1."""
         return self.but(sets=self.sets[: number - 1] + self.sets[number:])
+
+    def without_singles(self) -> "Hand":
+        """They pay for nothing, so they go once the initiative is settled."""
+        sets = tuple((size, value) for size, value in self.sets if size > 1)
+        return self.but(sets=sets, extra_singles=0)
 
 
 def hand(battle: Battle, side: int) -> Hand:
@@ -45,6 +54,8 @@ class Activation(Part):
     bonus_reach: int = 0
     damaged: tuple[str, ...] = ()
     inspired: str = ""
+    felled: bool = False
+    """One of its attacks has taken an enemy down."""
 
 
 @saved("warcry.standings")
@@ -57,16 +68,17 @@ class Standings(Part):
     lost: tuple[int, int] = (0, 0)
 
 
-def plus(pair: tuple[int, int], side: int, more: int) -> tuple[int, int]:
-    return pair[0] + more * (side == 0), pair[1] + more * (side == 1)
-
-
 def tokens(battle: Battle, kind: str) -> list[Marker]:
+    """Those of the game's own victory conditions. A mission looks after its own."""
+    if any(battle.gather(SetsTheGoals())):
+        return []
     return [marker for marker in battle.markers.values() if marker.kind == kind]
 
 
+def victory_of(battle: Battle) -> str:
+    """Empty if a mission says how the game is won."""
+    return "" if any(battle.gather(SetsTheGoals())) else options(battle).victory
+
+
 def carried(battle: Battle, model: Model) -> Marker | None:
-    for marker in battle.markers.values():
-        if marker.carrier == model.id:
-            return marker
-    return None
+    return next(iter(carried_by(battle, model)), None)

@@ -1,5 +1,7 @@
 """Characteristics as they stand, and the exact odds of an attack."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -8,44 +10,83 @@ from sim.engine.battle import Battle
 from sim.engine.hooks import Modifier, Tally
 from sim.engine.parts import Model
 from sim.engine.queries.effects import modifiers
+from sim.systems.warcry.boosts import Boost, improves, in_force
 from sim.systems.warcry.fighters import Mark, Weapon, fighter
 from sim.systems.warcry.hooks import StrengthChange, ToughnessChange
 from sim.systems.warcry.outcomes import Damage, against, exactly, rolled
-from sim.systems.warcry.state import Activation, carried
+from sim.systems.warcry.state import carried
+from sim.systems.warcry.talents import Talent
 
-BURDEN, SLOWEST_CARRIER = 2, 3
+# Warcry, "Objectives and treasure": what a carrier loses from its Move, and the least that leaves.
+BURDEN = 2
+SLOWEST_CARRIER = 3
 
 
 def move(battle: Battle, model: Model, burdened: bool = False) -> int:
-    inches = max(1, fighter(model).move + model.has(Mark.RUSHING) - model.count(Mark.SLOWED))
+    boosted = sum(boost.change("move") for boost in in_force(battle, model))
+    inches = max(1, fighter(model).move + boosted - model.count(Mark.SLOWED))
     inches = max(1, inches + sum(change.value for change in modifiers(battle, model, "move")))
     if burdened or carried(battle, model):
         return max(inches - BURDEN, min(inches, SLOWEST_CARRIER))
     return inches
 
 
-def strength(battle: Battle, model: Model, weapon: Weapon) -> tuple[int, Tally]:
+def climbs_freely(battle: Battle, model: Model) -> bool:
+    return any(boost.talent.free_climbing for boost in in_force(battle, model))
+
+
+def _changes(boosts: Sequence[Boost], key: str, noun: str) -> list[Modifier]:
+    return [
+        Modifier(f"{noun} for {boost.talent.name}", boost.change(key))
+        for boost in boosts
+        if getattr(boost.talent, key)
+    ]
+
+
+def _offence(battle: Battle, model: Model, weapon: Weapon, target: Model | None) -> list[Boost]:
+    return [
+        each for each in in_force(battle, model) if improves(battle, each.talent, weapon, target)
+    ]
+
+
+def strength(
+    battle: Battle, model: Model, weapon: Weapon, boosts: Sequence[Boost] | None = None
+) -> tuple[int, Tally]:
+    """`boosts` are those of one attack. Without them, it is as its card shows it."""
     tally = battle.tally(StrengthChange(model, weapon))
-    if weapon.melee and model.has(Mark.SHATTERING):
-        tally += [Modifier("Strength for Rock-shattering Blow", 1)]
+    if boosts is None:
+        boosts = _offence(battle, model, weapon, None)
+    if boosts:
+        tally += _changes(boosts, "strength", "Strength")
     return max(1, weapon.strength + tally.total), tally
 
 
-def toughness(battle: Battle, model: Model, cover: str = "") -> tuple[int, Tally]:
+def toughness(
+    battle: Battle, model: Model, cover: str = "", boosts: Sequence[Boost] | None = None
+) -> tuple[int, Tally]:
     tally = battle.tally(ToughnessChange(model))
     if cover:
         tally += [Modifier(f"Toughness for cover, {cover}", 1)]
     if model.has(Mark.FRAIL):
-        tally += [Modifier("Toughness for the Gaze", -model.count(Mark.FRAIL))]
+        tally += [Modifier("Toughness for an enemy's ability", -model.count(Mark.FRAIL))]
+    if boosts is None:
+        boosts = [each for each in in_force(battle, model) if each.talent.weapons == "any"]
+    if boosts:
+        tally += _changes(boosts, "toughness", "Toughness")
     return max(1, fighter(model).toughness + tally.total), tally
 
 
 def to_hit(strength: int, toughness: int) -> int:
-    return 4 - (strength > toughness) + (strength < toughness)
+    """Warcry, "Attacking": the least roll that hits."""
+    if strength > toughness:
+        return 3
+    if strength == toughness:
+        return 4
+    return 5
 
 
 @dataclass(frozen=True)
-class Strike:
+class AttackRoll:
     """One attack action, ready to roll."""
 
     dice: int
@@ -54,55 +95,97 @@ class Strike:
     damage: int
     critical: int
     tally: Tally = field(default_factory=Tally)
+    critical_on: int = 6
+    plain_criticals: int = 0
+    """So many of its critical hits count as hits."""
 
     @property
     def need(self) -> int:
-        return to_hit(self.strength, self.toughness)
+        return min(to_hit(self.strength, self.toughness), self.critical_on)
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return faces(self.need, self.damage, self.critical, self.critical_on)
 
     @property
     def odds(self) -> dict[int, Fraction]:
         """The chance of each total of damage."""
-        return exactly(faces(self.need, self.damage, self.critical), self.dice)
+        if not self.plain_criticals:
+            return exactly(self.faces, self.dice)
+        # Counting each critical as more than all the hits keeps the two apart in one total.
+        many = self.dice + 1
+        totals: dict[int, Fraction] = defaultdict(Fraction)
+        counting_faces = faces(self.need, 1, many, self.critical_on)
+        for total, chance in exactly(counting_faces, self.dice).items():
+            criticals, hits = divmod(total, many)
+            softened = min(criticals, self.plain_criticals)
+            damage = (hits + softened) * self.damage + (criticals - softened) * self.critical
+            totals[damage] += chance
+        return dict(totals)
 
     @property
     def harm(self) -> Damage:
         """The same in floats, which are quicker."""
-        return rolled(faces(self.need, self.damage, self.critical), self.dice)
+        if self.plain_criticals:
+            return {total: float(chance) for total, chance in self.odds.items()}
+        return rolled(self.faces, self.dice)
 
-    def outlook(self, wounds: int) -> tuple[float, float]:
+    def mean_and_kill(self, wounds: int, times: int = 1) -> tuple[float, float]:
         """The mean damage to a fighter with so many wounds left, and the chance that it falls."""
-        return outlook(self.dice, self.need, self.damage, self.critical, wounds)
+        dice = self.dice * times
+        return mean_and_kill(dice, self.need, self.damage, self.critical, wounds, self.critical_on)
 
 
-def strike(battle: Battle, attacker: Model, weapon: Weapon, target: Model, cover: str) -> Strike:
-    power, ours = strength(battle, attacker, weapon)
-    tough, theirs = toughness(battle, target, cover)
-    extra = [Modifier("damage for Envenomed Weapons", 1)] * attacker.has(Mark.VENOM)
-    if weapon.melee and attacker.has(Mark.SHATTERING):
-        extra.append(Modifier("damage for Rock-shattering Blow", 1))
-    if (
-        weapon.melee
-        and attacker.has(Mark.HAMMERING)
-        and target.id in battle.state(Activation).damaged
-    ):
-        extra.append(Modifier("damage for Hammering Strikes", attacker.count(Mark.HAMMERING)))
-    more = sum(modifier.value for modifier in extra)
-    onslaught = [Modifier("die for Onslaught", 1)] * (weapon.melee and attacker.has(Mark.ONSLAUGHT))
-    return Strike(
-        weapon.attacks + len(onslaught),
+def strike(
+    battle: Battle,
+    attacker: Model,
+    weapon: Weapon,
+    target: Model,
+    cover: str,
+    reaction: Talent | None = None,
+) -> AttackRoll:
+    offence = _offence(battle, attacker, weapon, target)
+    defence = [each for each in in_force(battle, target) if each.talent.suits(weapon.melee)]
+    if reaction:
+        defence.append(Boost(reaction))
+    power, ours = strength(battle, attacker, weapon, offence)
+    tough, theirs = toughness(battle, target, cover, defence)
+    tally = ours + theirs.modifiers
+    if not offence and not defence:
+        return AttackRoll(weapon.attacks, power, tough, weapon.damage, weapon.critical, tally)
+
+    def both(ours: str, theirs: str, noun: str) -> Tally:
+        return Tally(_changes(offence, ours, noun) + _changes(defence, theirs, noun))
+
+    dice = both("attacks", "attacks_taken", "Attacks")
+    damage = both("damage", "damage_taken", "damage")
+    critical = both("critical_damage", "critical_taken", "critical damage")
+    return AttackRoll(
+        max(1, weapon.attacks + dice.total),
         power,
         tough,
-        weapon.damage + more,
-        weapon.critical + more,
-        ours + theirs.modifiers + extra + onslaught,
+        max(1, weapon.damage + damage.total),
+        max(1, weapon.critical + damage.total + critical.total),
+        tally + damage.modifiers + critical.modifiers + dice.modifiers,
+        min((each.talent.critical_on for each in offence), default=6),
+        reaction.plain_criticals if reaction else 0,
     )
 
 
-def faces(need: int, damage: int, critical: int) -> tuple[int, ...]:
+@lru_cache(maxsize=1024)
+def faces(need: int, damage: int, critical: int, critical_on: int = 6) -> tuple[int, ...]:
     """The damage that each face of an attack die does."""
-    return tuple(critical if face == 6 else damage * (face >= need) for face in range(1, 7))
+
+    def damage_on(face: int) -> int:
+        if face >= critical_on:
+            return critical
+        return damage if face >= need else 0
+
+    return tuple(damage_on(face) for face in range(1, 7))
 
 
 @lru_cache(maxsize=8192)
-def outlook(dice: int, need: int, damage: int, critical: int, wounds: int) -> tuple[float, float]:
-    return against(rolled(faces(need, damage, critical), dice), wounds)
+def mean_and_kill(
+    dice: int, need: int, damage: int, critical: int, wounds: int, critical_on: int = 6
+) -> tuple[float, float]:
+    return against(rolled(faces(need, damage, critical, critical_on), dice), wounds)

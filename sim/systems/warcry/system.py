@@ -1,6 +1,6 @@
 """Warcry as the engine sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,7 +8,7 @@ from sim.engine.battle import Battle, Step
 from sim.engine.goals import Goals
 from sim.engine.hooks import Hooks
 from sim.engine.moments import Displaced
-from sim.engine.parts import Marker, Model, Result
+from sim.engine.parts import Model, Result, Terrain
 from sim.engine.queries.chances import Consequences, Exchanges, HeadCounts, Threats
 from sim.engine.queries.display import (
     Card,
@@ -20,14 +20,14 @@ from sim.engine.queries.display import (
     Standing,
     Zones,
 )
-from sim.engine.queries.rulings import Engagements, Faults, KeepClear, Rounds
-from sim.engine.queries.sources import Sources
+from sim.engine.queries.rulings import Bars, Engagements, Faults, KeepClear, Rounds
 from sim.engine.queries.spending import Tray
-from sim.engine.table.heights import span
+from sim.engine.table.deployers import Deployer
 from sim.engine.turns import BeginPhase, turn
 from sim.systems.warcry import (
     abilities,
     activation,
+    boosts,
     cards,
     chances,
     deployment,
@@ -45,13 +45,20 @@ from sim.systems.warcry.options import Options
 PHASES = INITIATIVE, RESERVES, COMBAT, SCORING = "Initiative", "Reserves", "Combat", "Scoring"
 
 
+class _InZones(Deployer):
+    """A mission's zones take the place of the battle groups."""
+
+    def after(self) -> Sequence[Step]:
+        return (victory.LayTokens(),)
+
+
 @dataclass(frozen=True)
 class Warcry(Options):
     id: ClassVar[str] = "warcry"
     title: ClassVar[str] = "Warcry"
     phases: ClassVar[tuple[str, ...]] = PHASES
     roster: ClassVar[type] = Warband
-    has_height: ClassVar[bool] = True
+    deployer: ClassVar[Deployer] = _InZones(has_zones=False)
     summary: ClassVar[tuple[str, ...]] = (
         "Each round both sides roll six dice. More singles takes the initiative; doubles, triples "
         "and quads pay for abilities. A wild die adds a single, raises a set, or is saved.",
@@ -72,6 +79,7 @@ class Warcry(Options):
         hooks.answer(Rounds, lambda battle, _: [self.rounds])
         hooks.answer(KeepClear, deployment.keep_clear)
         hooks.answer(Abilities, abilities.core)
+        hooks.answer(Bars, boosts.bars)
         hooks.answer(Engagements, lambda b, query: [foe.id for foe in foes(b, query.model)])
         hooks.answer(Faults, _faults)
         hooks.answer(Conditions, lambda battle, _: CONDITIONS)
@@ -83,7 +91,6 @@ class Warcry(Options):
         hooks.answer(HeadCounts, chances.head_counts)
         hooks.answer(Standing, cards.standing_of)
         hooks.answer(Debrief, cards.debrief)
-        hooks.answer(Sources, victory.sources)
         hooks.answer(Tray, initiative.tray)
         hooks.answer(Zones, deployment.zones)
         hooks.answer(Zones, victory.zones)
@@ -101,10 +108,13 @@ class Warcry(Options):
     def round(self, battle: Battle) -> Sequence[Step]:
         steps: list[Step] = [BeginPhase(INITIATIVE), initiative.RollInitiative()]
         if battle.clock.round > 1:
-            steps += [BeginPhase(RESERVES), deployment.Reserves()]
+            steps += [BeginPhase(RESERVES), deployment.ReservePhase()]
         steps += [BeginPhase(COMBAT), victory.WakeObjective(), activation.ChooseStarter()]
         steps += [activation.ForgetRound(), BeginPhase(SCORING), victory.CloseRound()]
         return turn(None, steps)
+
+    def score_lines(self, battle: Battle, side: int) -> Iterable[tuple[str, int]]:
+        return victory.score_lines(battle, side)
 
     def verdict(self, battle: Battle) -> Result:
         return victory.verdict(battle)
@@ -112,8 +122,8 @@ class Warcry(Options):
     def card(self, battle: Battle, model: Model) -> Card:
         return cards.card(battle, model)
 
-    def distance(self, battle: Battle, a: Model | Marker, b: Model | Marker) -> float:
-        return span(a, b)
+    def enters(self, piece: Terrain) -> bool:
+        return bool(piece.parts) or piece.traits.impassable
 
     def sight(self, battle: Battle, viewer: Model, target: Model) -> Sight:
         return sight(battle, viewer, target)

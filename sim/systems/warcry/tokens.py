@@ -13,14 +13,20 @@ from sim.engine.decisions import Decision
 from sim.engine.offers import Offer, Option, Place, Preview
 from sim.engine.parts import Marker, Terrain
 from sim.engine.saved import saved
+from sim.engine.table.carrying import drop
 from sim.engine.table.heights import bearer, surfaces
 from sim.engine.words import inches
 from sim.geometry.plane import EPS, Point, along, tidy
+from sim.geometry.prisms import STATURE
 from sim.systems.warcry.fighters import side_of
 from sim.systems.warcry.hooks import Action, Citation
-from sim.systems.warcry.measuring import STATURE, parts
+from sim.systems.warcry.measuring import parts
 
 DROP_WITHIN = 1.0
+
+TUMBLES_WITHIN = 8.0
+"""How far treasure may end from a fighter who has nowhere to drop it."""
+TOKEN_HEIGHT = 0.1
 
 
 def on_bridge(pieces: Iterable[Terrain], token: Marker) -> Terrain | None:
@@ -45,11 +51,23 @@ def why_not_lie(battle: Battle, token: Marker) -> str | None:
     return None
 
 
-def spiral(centre: Point, radius: float) -> Iterator[Point]:
+def first_legal(
+    battle: Battle, token: Marker, spots: Iterable[Point], highest: float = math.inf
+) -> Marker | None:
+    """The token on the first of these spots where it may lie."""
+    for at in spots:
+        lying = laid(battle, token, at, highest)
+        if not why_not_lie(battle, lying):
+            return lying
+    return None
+
+
+def spiral(centre: Point, radius: float, rings: int = 5, spokes: int = 16) -> Iterator[Point]:
     """The centre, then rings round it."""
     yield centre
-    for ring in range(1, 6):
-        yield from (tidy(along(centre, 22.5 * n, (radius - 1e-4) * ring / 5)) for n in range(16))
+    for ring in range(1, rings + 1):
+        far = (radius - 1e-4) * ring / rings
+        yield from (tidy(along(centre, 360 / spokes * n, far)) for n in range(spokes))
 
 
 async def place_token(
@@ -93,8 +111,8 @@ class Drop(Action):
     model: str
 
     async def run(self, battle: Battle) -> None:
-        model, token = battle.models[self.model], battle.markers.get(self.token)
-        if not token:
+        model = battle.models[self.model]
+        if not (token := battle.markers.get(self.token)):
             return
         eye = (*model.at, model.z + STATURE)
         prisms = [part for _, part in parts(battle)]
@@ -102,26 +120,21 @@ class Drop(Action):
         def judge(put: Marker) -> str | None:
             if model.footprint.gaps_to(np.array([put.at]))[0] > DROP_WITHIN + EPS:
                 return f"It must land within {inches(DROP_WITHIN)} of {model.name}"
-            hidden = any(p.inches_through(eye, (*put.at, put.z + 0.1)) > EPS for p in prisms)
+            top = (*put.at, put.z + TOKEN_HEIGHT)
+            hidden = any(prism.inches_through(eye, top) > EPS for prism in prisms)
             return f"{model.name} cannot see that spot" if hidden else None
 
-        region, far = (
-            model.footprint.offset(DROP_WITHIN - 1e-3),
-            model.footprint.radius + DROP_WITHIN,
+        region = model.footprint.offset(DROP_WITHIN - 1e-3)
+        outermost_first = list(spiral(model.at, model.footprint.radius + DROP_WITHIN))[::-1]
+        put = await place_token(
+            battle, side_of(model), "drop-treasure", token, region, judge, outermost_first, model.z
         )
-        spots = list(spiral(model.at, far))[::-1]
-        side = side_of(model)
-        put = await place_token(battle, side, "drop-treasure", token, region, judge, spots, model.z)
         if not put:  # From the middle of a bridge, say: it tumbles to the nearest floor.
-            floor = (laid(battle, token, at, 0) for at in spiral(model.at, 8))
-            put = next(
-                (t for t in floor if not why_not_lie(battle, t)), token.but(carrier=None, z=0.0)
-            )
-        text = f"{model.name} drops {token.name}."
-        rules = (
-            battle.gather(Citation("tokens")) if on_bridge(battle.terrain.values(), token) else []
-        )
-        battle.record("drop", text, put, side=side, rules=rules)
+            put = first_legal(battle, token, spiral(model.at, TUMBLES_WITHIN), highest=0)
+        rules = []
+        if on_bridge(battle.terrain.values(), token):
+            rules = battle.gather(Citation("tokens"))
+        drop(battle, model, put or token.but(z=0.0), rules)
 
 
 def disc(centre: Point, radius: float) -> BaseGeometry:

@@ -11,8 +11,8 @@ from sim.engine.decisions import Decision
 from sim.engine.offers import Offer, Option
 from sim.engine.parts import Marker, Model, Result
 from sim.engine.queries.display import Zone, Zones
-from sim.engine.queries.sources import Sources
 from sim.engine.saved import saved
+from sim.engine.scoring import own_score, side_ahead, with_more
 from sim.engine.words import count, inches, listed
 from sim.geometry.bases import Base
 from sim.geometry.outline import Outline
@@ -20,13 +20,32 @@ from sim.geometry.plane import EPS, Point
 from sim.systems.warcry.hooks import RoundClosing
 from sim.systems.warcry.measuring import from_point
 from sim.systems.warcry.options import options
-from sim.systems.warcry.state import OBJECTIVE, TREASURE, Standings, carried, plus, tokens
-from sim.systems.warcry.tokens import disc, laid, place_token, spiral, why_not_lie
+from sim.systems.warcry.state import (
+    OBJECTIVE,
+    TREASURE,
+    Standings,
+    carried,
+    tokens,
+    victory_of,
+)
+from sim.systems.warcry.tokens import disc, first_legal, laid, place_token, spiral
 
 DORMANT = "dormant"
 HELD = "held-by-0", "held-by-1"
 TOKEN = Base.round_mm(20)
-LEEWAY, HOARD, TREASURE_GAP = 1.0, 5.0, 3.0
+DORMANT_RING = 0.62
+"""The radius of the ring that is drawn round an objective which is not active."""
+
+# Warcry, "Victory"
+LEEWAY = 1.0
+"""How far from its mark an objective, or the first treasure, may be placed."""
+TREASURES = 5
+TREASURE_WITHIN = 5.0
+"""How far from the centre the other treasures may be."""
+TREASURE_GAP = 3.0
+FALLBACK = 6.0
+"""Our own: how far off an objective goes if there is no room by its mark."""
+# The marks of the five objectives, as shares of the table's width and depth.
 PLACES = {
     "Middle": (0.5, 0.5),
     "North-west": (0.25, 0.75),
@@ -49,7 +68,8 @@ _REASONS = {
 
 
 def mark_of(battle: Battle, place: str) -> Point:
-    (width, depth), (x, y) = battle.scenario.table, PLACES[place]
+    width, depth = battle.scenario.table
+    x, y = PLACES[place]
     return width * x, depth * y
 
 
@@ -62,8 +82,8 @@ def holder(objective: Marker) -> int | None:
     return next((side for side, mark in enumerate(HELD) if objective.has(mark)), None)
 
 
-def contesting(battle: Battle, objective: Marker, side: int, more: float = 0.0) -> list[Model]:
-    reach = options(battle).control_within + more + EPS
+def contesting(battle: Battle, objective: Marker, side: int) -> list[Model]:
+    reach = options(battle).control_within + EPS
     return [m for m in battle.side(side) if from_point(m, objective.at, objective.z) <= reach]
 
 
@@ -77,29 +97,30 @@ def _inside(battle: Battle, quarter: Outline, side: int) -> list[Model]:
 
 
 def score(battle: Battle, side: int) -> int:
-    match options(battle).victory:
+    match victory_of(battle):
         case "no-quarter":
-            return sum(
-                bool(_inside(battle, q, side)) and not _inside(battle, q, 1 - side)
-                for q in quarters(battle)
-            )
+            entered = [quarter for quarter in quarters(battle) if _inside(battle, quarter, side)]
+            return sum(not _inside(battle, quarter, 1 - side) for quarter in entered)
         case "treasure-hunters":
             return sum(bool(carried(battle, model)) for model in battle.side(side))
     return battle.state(Standings).points[side]
 
 
-def sources(battle: Battle, query: Sources) -> Iterator[tuple[str, int]]:
-    yield _REASONS[options(battle).victory].capitalize(), score(battle, query.side)
+def score_lines(battle: Battle, side: int) -> Iterator[tuple[str, int]]:
+    if victory := victory_of(battle):
+        yield _REASONS[victory].capitalize(), score(battle, side)
 
 
 def verdict(battle: Battle) -> Result:
-    scores, victory = (score(battle, 0), score(battle, 1)), options(battle).victory
-    if scores[0] == scores[1]:
+    scores = own_score(battle)
+    victory = victory_of(battle)
+    if not victory:
+        return Result(None, "draw", "Time runs out, and the game is a draw.")
+    winner = side_ahead(*scores)
+    if winner is None:
         return Result(None, "draw", f"{NAMES[victory]} ends in a draw, {scores[0]} each.", scores)
-    winner = int(scores[1] > scores[0])
-    text = (
-        f"{battle.scenario.side_name(winner)} win {NAMES[victory]}, {max(scores)} to {min(scores)}."
-    )
+    name = battle.scenario.side_name(winner)
+    text = f"{name} win {NAMES[victory]}, {max(scores)} to {min(scores)}."
     return Result(winner, _REASONS[victory], text, scores)
 
 
@@ -108,16 +129,16 @@ class LayTokens(Step):
     """Tokens that the scenario file gives stand in for those that the players would place."""
 
     async def run(self, battle: Battle) -> None:
-        victory, attacker = options(battle).victory, battle.state(Standings).attacker
+        victory = victory_of(battle)
+        attacker = battle.state(Standings).attacker
         if victory == "ley-lines" and (given := tokens(battle, OBJECTIVE)):
             middle = min(given, key=lambda token: math.dist(token.at, mark_of(battle, "Middle")))
-            battle.note(
-                "Only one is active.", *(t.marked(DORMANT) for t in given if t is not middle)
-            )
+            others = [token.marked(DORMANT) for token in given if token is not middle]
+            battle.note("Only one is active.", *others)
         elif victory == "ley-lines":
             battle.then(*(LayObjective(1 - attacker, place) for place in PLACES))
         elif victory == "treasure-hunters" and not tokens(battle, TREASURE):
-            battle.then(*(LayTreasure((attacker + n) % 2, n) for n in range(1, 6)))
+            battle.then(*(LayTreasure((attacker + n) % 2, n) for n in range(1, TREASURES + 1)))
 
 
 def _beyond(centre: Point, reach: float, token: Marker) -> str | None:
@@ -143,8 +164,8 @@ class LayObjective(Step):
             judge,
             spiral(centre, LEEWAY),
         )
-        nearby = (laid(battle, token, at) for at in spiral(centre, 6))
-        if put := put or next((t for t in nearby if not why_not_lie(battle, t)), None):
+        put = put or first_legal(battle, token, spiral(centre, FALLBACK))
+        if put:
             height = f", {inches(put.z)} up" if put.z else ""
             battle.record("token", f"{put.name} is placed{height}.", put, side=self.side)
 
@@ -155,7 +176,8 @@ class LayTreasure(Step):
     number: int
 
     async def run(self, battle: Battle) -> None:
-        centre, reach = mark_of(battle, "Middle"), LEEWAY if self.number == 1 else HOARD
+        centre = mark_of(battle, "Middle")
+        reach = LEEWAY if self.number == 1 else TREASURE_WITHIN
         others = tokens(battle, TREASURE)
 
         def judge(token: Marker) -> str | None:
@@ -164,13 +186,11 @@ class LayTreasure(Step):
             return _beyond(centre, reach, token)
 
         spots = spiral(centre, reach)
-        region = disc(centre, reach) - shapely.union_all(
-            [disc(t.at, TREASURE_GAP + 0.02) for t in others]
-        )
+        too_near = [disc(other.at, TREASURE_GAP + 0.02) for other in others]
+        region = disc(centre, reach) - shapely.union_all(too_near)
         token = Marker(f"Treasure {self.number}", TREASURE, TOKEN, id=f"treasure-{self.number}")
-        if put := await place_token(
-            battle, self.side, "place-treasure", token, region, judge, spots
-        ):
+        put = await place_token(battle, self.side, "place-treasure", token, region, judge, spots)
+        if put:
             battle.record("token", f"{put.name} is placed.", put, side=self.side)
 
 
@@ -203,40 +223,61 @@ class CloseRound(Step):
 @saved("warcry.score-round")
 class ScoreRound(Step):
     async def run(self, battle: Battle) -> None:
-        name, victory = battle.scenario.side_name, options(battle).victory
-        for token in tokens(battle, OBJECTIVE):
-            near = [len(contesting(battle, token, side)) for side in (0, 1)]
-            if near[0] != near[1] and holder(token) != (side := int(near[1] > near[0])):
-                text = f"{name(side)} take {token.name}, {max(near)} to {min(near)}."
-                reach = inches(options(battle).control_within)
-                battle.explain(f"It goes to the side with more fighters within {reach}.")
-                if token.has(DORMANT):
-                    battle.explain("It scores nothing until it is activated.")
-                battle.record("objective", text, token.without(*HELD).marked(HELD[side]), side=side)
+        for objective in tokens(battle, OBJECTIVE):
+            _settle_control(battle, objective)
         for side in (0, 1):
-            standings = battle.state(Standings)
-            if victory == "ley-lines":
-                active = [token for token in tokens(battle, OBJECTIVE) if not token.has(DORMANT)]
-                held = [token.name for token in active if holder(token) == side]
-                gain, deed = len(held), f"holding {listed(held)}"
-            else:
-                ours, theirs = standings.lost[side], standings.lost[1 - side]
-                gain = victory == "reaper" and theirs > ours
-                deed = f"taking down {theirs} points of fighters in this round, against {ours}"
-            if gain:
-                points = plus(standings.points, side, gain)
-                text = f"{name(side)} score {count(int(gain), 'point')}, and have {points[side]}."
-                battle.explain(f"For {deed}.")
-                battle.record("score", text, standings.but(points=points), side=side)
+            if victory_of(battle) == "ley-lines":
+                _score_ley_lines(battle, side)
+            elif victory_of(battle) == "reaper":
+                _score_reaper(battle, side)
+
+
+def _settle_control(battle: Battle, objective: Marker) -> None:
+    """On a tie it stays with whoever held it."""
+    heads = [len(contesting(battle, objective, side)) for side in (0, 1)]
+    side = side_ahead(*heads)
+    if side is None or side == holder(objective):
+        return
+    reach = inches(options(battle).control_within)
+    battle.explain(f"It goes to the side with more fighters within {reach}.")
+    if objective.has(DORMANT):
+        battle.explain("It scores nothing until it is activated.")
+    name = battle.scenario.side_name(side)
+    text = f"{name} take {objective.name}, {max(heads)} to {min(heads)}."
+    battle.record("objective", text, objective.without(*HELD).marked(HELD[side]), side=side)
+
+
+def _score_ley_lines(battle: Battle, side: int) -> None:
+    active = [token for token in tokens(battle, OBJECTIVE) if not token.has(DORMANT)]
+    if held := [token.name for token in active if holder(token) == side]:
+        _add_points(battle, side, len(held), f"holding {listed(held)}")
+
+
+def _score_reaper(battle: Battle, side: int) -> None:
+    lost = battle.state(Standings).lost
+    ours, theirs = lost[side], lost[1 - side]
+    if theirs > ours:
+        reason = f"taking down {theirs} points of fighters in this round, against {ours}"
+        _add_points(battle, side, 1, reason)
+
+
+def _add_points(battle: Battle, side: int, gain: int, reason: str) -> None:
+    standings = battle.state(Standings)
+    points = with_more(standings.points, side, gain)
+    name = battle.scenario.side_name(side)
+    battle.explain(f"For {reason}.")
+    text = f"{name} score {count(gain, 'point')}, and have {points[side]}."
+    battle.record("score", text, standings.but(points=points), side=side)
 
 
 def zones(battle: Battle, _: Zones) -> Iterator[Zone]:
-    if options(battle).victory == "no-quarter":
+    if victory_of(battle) == "no-quarter":
         yield from (Zone(quarter.polygon, "") for quarter in quarters(battle))
     for token in tokens(battle, OBJECTIVE):
-        reach, side = options(battle).control_within, holder(token)
+        reach = options(battle).control_within
+        side = holder(token)
         if token.has(DORMANT):
-            yield Zone(disc(token.at, 0.62), "Inactive", side=side, follows=token.id)
+            yield Zone(disc(token.at, DORMANT_RING), "Inactive", side=side, follows=token.id)
             continue
         yield Zone(disc(token.at, reach), "", side=side, follows=token.id)
         if reach / 2 < token.z < reach - 0.4:  # The inner ring is its reach from the floor.

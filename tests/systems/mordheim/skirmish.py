@@ -14,13 +14,14 @@ ROADS = piece("south", "road", [20, 0, 28, 6]), piece("north", "road", [20, 42, 
 HUMAN = {"m": 4, "ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7}
 
 
-def man(x, y, *kit, marks=(), special=(), base='1"', hero=False, where="table", **stats):
+def man(x, y, *kit, marks=(), special=(), spells=(), base='1"', hero=False, where="table", **stats):
     """A warrior on a base an inch across, so that gaps are easy to reckon."""
     entry = {"stats": HUMAN | stats, "equipment": list(kit), "special": list(special)}
-    return entry | {"base": base, "hero": hero}, (x, y), dict.fromkeys(marks, 1), where
+    entry |= {"base": base, "hero": hero, "spells": list(spells)}
+    return entry, (x, y), dict.fromkeys(marks, 1), where
 
 
-def skirmish(ours, theirs, terrain=(), rules=None, fights=()):
+def skirmish(ours, theirs, terrain=(), rules=None, fights=(), goals=()):
     """Ours are a1, a2, ... and theirs b1, b2, ...; the first of each leads."""
     forces = [
         {
@@ -32,8 +33,9 @@ def skirmish(ours, theirs, terrain=(), rules=None, fights=()):
         }
         for name, men in (("Archers", ours), ("Bandits", theirs))
     ]
+    mission = {"goals": list(goals)} if goals else {}
     scenario = scenario_of(
-        system="mordheim", rules=rules or {}, terrain=list(terrain), forces=forces
+        system="mordheim", rules=rules or {}, terrain=list(terrain), forces=forces, **mission
     )
     models = [
         model.moved(at).but(marks=marks, where=where)

@@ -3,9 +3,10 @@
 import pytest
 
 from sim.geometry.plane import along
-from sim.systems.mordheim.harm import Hit, to_save, to_wound
-from sim.systems.mordheim.melee import Brawl, Strike, skill_roll
+from sim.systems.mordheim.charts import to_hit_in_melee, to_wound
+from sim.systems.mordheim.melee import Brawl, Strike
 from sim.systems.mordheim.turn import BeginCombat
+from sim.systems.mordheim.wounding import Hit, to_save
 from tests.systems.mordheim.skirmish import man, play, skirmish, state
 
 
@@ -24,7 +25,7 @@ def strike(dice, *kits, **stats):
 
 
 def test_the_chart_to_hit():
-    assert [skill_roll(3, ws) for ws in range(8)] == [1, 3, 3, 4, 4, 4, 4, 5]
+    assert [to_hit_in_melee(3, ws) for ws in range(8)] == [1, 3, 3, 4, 4, 4, 4, 5]
 
 
 def test_the_chart_to_wound():

@@ -6,19 +6,21 @@ import pytest
 
 from sim.engine.hooks import Modifier
 from sim.engine.table.deploying import zone_of
+from sim.systems.mordheim.blows import hit_with, to_hit, weapons_of
 from sim.systems.mordheim.charges import targets
 from sim.systems.mordheim.checks import chance_to_pass
 from sim.systems.mordheim.endings import GiveUp
-from sim.systems.mordheim.equipment import MISSILES
+from sim.systems.mordheim.equipment import Item
 from sim.systems.mordheim.experience import Awards, awards
-from sim.systems.mordheim.harm import Hit, to_save
 from sim.systems.mordheim.hooks import ToHit
-from sim.systems.mordheim.melee import Brawl, Strike, attacks, hit_with, to_hit
+from sim.systems.mordheim.melee import Brawl, Strike
 from sim.systems.mordheim.movement import ChooseMoves
 from sim.systems.mordheim.shooting import aims
 from sim.systems.mordheim.sight import spotter
+from sim.systems.mordheim.situations import in_a_fight
 from sim.systems.mordheim.system import Mordheim
 from sim.systems.mordheim.warriors import Stats
+from sim.systems.mordheim.wounding import Hit, to_save
 from tests.systems.mordheim.skirmish import ROADS, go, man, play, skirmish, state
 from tests.tables import piece
 
@@ -55,7 +57,7 @@ def test_the_defaults():
 def test_the_strength_of_a_first_blow_and_what_it_leaves_of_a_4_up_save(weapon, strength, save):
     battle = skirmish([man(10, 10, weapon)], [man(11, 10)], fights=["a1 b1"])
     model = battle.models["a1"]
-    hit = hit_with(battle, model, attacks(model.profile, charging=False, opening=True)[-1])
+    hit = hit_with(battle, model, weapons_of(model.profile, in_a_fight(battle, model))[-1])
     assert (hit.strength, to_save(4, hit)) == (strength, save)
 
 
@@ -76,7 +78,7 @@ def test_a_missiles_range_and_strength_and_what_it_leaves_of_a_4_up_save(
 ):
     battle = skirmish([man(5, 5, name, s=2)], [man(8, 5)])
     (shot,) = aims(battle, battle.models["a1"])
-    assert MISSILES[name].range == reach
+    assert Item.find(name).range == reach
     assert (shot.hit.strength, to_save(4, shot.hit)) == (strength, save)
 
 

@@ -283,7 +283,7 @@ def test_a_unit_cut_down_blow_by_blow_still_alarms_its_friends():
     south = [unit(20, 20, count=4, stats={"i": 5}), hero(joins="men", stats={"i": 4})]
     north = [unit(20, 20, 180, 5), unit(27, 22, 180)]
     battle = in_phase(battle_of(OLD, south, north, fights=LOCKED), COMBAT)
-    play(battle, Fight(("a1",)), dice=(*[5] * 10, *PASS))
+    play(battle, Fight(("a1",)), dice=(*[5] * 10, *PASS), answers=["unit"])
     assert "pass a Panic test" in log(battle)
 
 

@@ -5,16 +5,14 @@ from sim.engine.parts import CASUALTY
 from sim.systems.regiments import editions
 from sim.systems.regiments.aftermath import Aftermath
 from sim.systems.regiments.fights import Fights
-from sim.systems.regiments.harm import Hit, saves, to_wound
+from sim.systems.regiments.hits import Defence, Hit, saves, to_hit, to_wound
 from sim.systems.regiments.magic import Cast
 from sim.systems.regiments.melee import Fight
-from sim.systems.regiments.miscasts import Winds
 from sim.systems.regiments.nerve import leadership, rank_bonus
-from sim.systems.regiments.odds import to_hit
 from sim.systems.regiments.shooting import Shoot, aim
-from sim.systems.regiments.troops import Spell
 from sim.systems.regiments.units import Mark, regiment
 from sim.systems.regiments.victory import points, verdict
+from sim.systems.regiments.wizards import Winds
 from tests.regiments import EIGHTH, OLD, battle_of, hero, log, mark, play, rolled, unit
 from tests.tables import piece
 
@@ -40,7 +38,10 @@ def test_the_charts():
 )
 def test_saves_and_parrying(system, expected):
     troop = regiment(clash(system, {"save": 4, "equipment": ["shield"]}), "a1").troop
-    assert saves(RULES[system], troop, Hit(5, 1, melee=True, frontal=True)) == expected
+    assert (
+        list(saves(RULES[system], Defence(troop, 3), Hit(5, 1, melee=True, frontal=True)))
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_it_is_the_whole_losing_side_that_must_be_outnumbered_two_to_one(friends
 def test_in_8th_a_standard_bearer_dies_when_his_unit_breaks(system, left, prize):
     battle = clash(system, theirs={"equipment": ["standard"]})
     broken = lose(battle, (6, 6, 6, 6, 1, 1), ["chase"])
-    assert (broken.size, broken.flies_colours) == (left, system == OLD)
+    assert (broken.size, broken.has_standard) == (left, system == OLD)
     name = "Rival Men fleeing" if system == OLD else "a standard"
     assert [(each.name, each.value) for each in points(battle, 0).modifiers] == [(name, prize)]
 
@@ -222,20 +223,20 @@ def duel(system, spell="fireball", **theirs):
 @pytest.mark.parametrize(("dispel", "left"), [((4, 5), 20), ((4, 4, 1, 1, 3, 3), 18)])
 def test_a_dispel_must_exceed_the_casting_roll(dispel, left):
     battle = duel(OLD)
-    play(battle, Cast("a1", Spell.FIREBALL, "b1"), dice=(3, 4, *dispel), answers=["2"])
+    play(battle, Cast("a1", "fireball", "b1"), dice=(3, 4, *dispel), answers=["2"])
     assert regiment(battle, "b1").size == left
 
 
 def test_magic_resistance_spoils_the_casting_roll():
     battle = duel(OLD, **{"magic-resistance": 1})
-    play(battle, Cast("a1", Spell.FIREBALL, "b1"), dice=(3, 4))
+    play(battle, Cast("a1", "fireball", "b1"), dice=(3, 4))
     assert "fails to cast" in log(battle)
 
 
 def test_a_miscast_can_still_cast_the_spell():
     battle = duel(OLD, "oaken shield")
-    play(battle, Cast("a1", Spell.OAKEN_SHIELD, "a1"), dice=(1, 1, 5, 5))
-    assert regiment(battle, "a1").has(Mark.OAKEN)
+    play(battle, Cast("a1", "oaken shield", "a1"), dice=(1, 1, 5, 5))
+    assert regiment(battle, "a1").has(Mark.OAKEN_SHIELD)
 
 
 def test_two_sixes_cannot_be_dispelled_and_then_miscast():
@@ -243,11 +244,11 @@ def test_two_sixes_cannot_be_dispelled_and_then_miscast():
     battle.note("", Winds(6, 6))
     play(
         battle,
-        Cast("a1", Spell.FLESH_TO_STONE, "a2"),
+        Cast("a1", "flesh to stone", "a2"),
         dice=(6, 1, 6, 4, 4, 1, 2),
         answers=[Answer("3")],
     )
-    assert regiment(battle, "a2").has(Mark.STONE)
+    assert regiment(battle, "a2").has(Mark.FLESH_TO_STONE)
     assert (battle.state(Winds).power, battle.state(Winds).dispel) == (1, 6)
 
 

@@ -2,14 +2,17 @@
 
 import pytest
 
+from sim.players.computer import take_decision
 from sim.systems.regiments.combat_odds import fighters_with
+from sim.systems.regiments.hills import mostly_on_a_hill
+from sim.systems.regiments.movement import ChooseMoves
 from sim.systems.regiments.options import edition
 from sim.systems.regiments.results import scores
-from sim.systems.regiments.shooting import shooters
 from sim.systems.regiments.sight import look
 from sim.systems.regiments.units import Mark, regiment
+from sim.systems.regiments.volleys import shooters
 from tests.regiments import EIGHTH, OLD, battle_of, mark, unit
-from tests.tables import piece
+from tests.tables import piece, running
 
 HILL = [piece("down", "hill", [10, 10, 30, 20])]
 
@@ -65,3 +68,13 @@ def test_in_8th_edition_only_a_charge_downhill_scores():
     assert results(EIGHTH, 20, charged=True)[0]["charging downhill"]
     assert not results(EIGHTH, 20)[0]["charging downhill"]
     assert not results(EIGHTH, 12, charged=True)[0]["charging downhill"]
+
+
+def test_the_computer_takes_two_ranks_of_crossbows_up_a_hill():
+    bows = unit(20, 6, count=10, equipment=["crossbow"])
+    battle = battle_of(OLD, [bows], [unit(20, 38, 180, count=20)], HILL)
+    game = running(battle, ChooseMoves(0))
+    game.advance()
+    take_decision(game, "quick")
+    game.advance()
+    assert mostly_on_a_hill(battle, regiment(battle, "a1"))

@@ -293,7 +293,7 @@ def test_a_musician_helps_to_rally_and_only_the_old_world_then_acts(system, excu
 @pytest.mark.parametrize(("system", "y"), [(OLD, 16), (EIGHTH, 14)])
 def test_only_in_the_old_world_does_a_musician_help_to_march(system, y):
     battle = battle_of(system, [unit(20, 10, equipment=["musician"])])
-    mark(battle, "a1", Mark.WATCHED)
+    mark(battle, "a1", Mark.ENEMY_NEAR)
     play(battle, Advance("a1", 0, 6), dice=(4, 4))
     assert regiment(battle, "a1").front == near(20, y)
 

@@ -6,16 +6,16 @@ from sim.engine.errors import BadInput
 from sim.files.rosters import read_roster
 from sim.home import ROSTERS
 from sim.systems.regiments import editions
+from sim.systems.regiments.arms import arms_of, conditions, hit_of
 from sim.systems.regiments.dispels import dispellers
 from sim.systems.regiments.flight import KeepFleeing
 from sim.systems.regiments.magic import Cast
 from sim.systems.regiments.manoeuvres import Advance
 from sim.systems.regiments.melee import Fight
-from sim.systems.regiments.miscasts import Winds
-from sim.systems.regiments.odds import blow
 from sim.systems.regiments.shooting import Shoot, aim
-from sim.systems.regiments.troops import Spell, troop_of
+from sim.systems.regiments.troops import troop_of
 from sim.systems.regiments.units import Mark, regiment
+from sim.systems.regiments.wizards import Winds
 from tests.regiments import EIGHTH, OLD, battle_of, hero, log, mark, play, rolled, unit
 from tests.tables import piece, scenario_of
 
@@ -81,7 +81,8 @@ def test_the_bundled_trolls_have_armour_bane(rules, bane):
     forces = [{"roster": read_roster(ROSTERS / "orcs-and-goblins.toml")}] * 2
     army = scenario_of(system=rules.id, table=[72, 48], forces=forces).forces[0].models
     troll = next(troop_of(model) for model in army if model.name == "Trolls")
-    assert blow(rules, troll, False, True, True).armour_bane == bane
+    blows, *_ = arms_of(rules, troll, conditions(rules), ())
+    assert hit_of(blows, None).armour_bane == bane
 
 
 # Dangerous terrain
@@ -155,7 +156,7 @@ def duel(system=OLD, gap=10, fights=(), **wizard):
 
 
 def ways_to_dispel(battle, target="b2"):
-    game = play(battle, Cast("a1", Spell.FIREBALL, target), dice=(4, 4))
+    game = play(battle, Cast("a1", "fireball", target), dice=(4, 4))
     return [offer.label for offer in game.pending.open() if not offer.passes]
 
 
@@ -176,16 +177,16 @@ def test_a_wizard_in_combat_dispels_only_what_is_aimed_at_his_unit(target, ways)
 
 def test_in_8th_a_wizard_dispels_from_anywhere_and_in_combat():
     battle = duel(EIGHTH, gap=30, fights=[("a2", "b1")], level=4)
-    game = play(battle, Cast("a1", Spell.FIREBALL, "b2"), dice=(4, 4), answers=["2"])
+    game = play(battle, Cast("a1", "fireball", "b2"), dice=(4, 4), answers=["2"])
     assert game.pending.about.needed == 9 - 4
 
 
 def test_a_fated_dispel_has_no_bonus_and_no_risk_and_is_spent():
     battle = duel()
-    play(battle, Cast("a1", Spell.FIREBALL, "b2"), dice=(4, 4, 1, 1, *[1] * 4), answers=["fated"])
+    play(battle, Cast("a1", "fireball", "b2"), dice=(4, 4, 1, 1, *[1] * 4), answers=["fated"])
     assert ways_to_dispel(battle) == ["Rival dispels"]
     battle = duel()
-    play(battle, Cast("a1", Spell.FIREBALL, "b2"), dice=(4, 4, 4, 5, *[1] * 4), answers=["fated"])
+    play(battle, Cast("a1", "fireball", "b2"), dice=(4, 4, 4, 5, *[1] * 4), answers=["fated"])
     assert "not dispelled" in log(battle)
 
 
@@ -199,7 +200,7 @@ def test_a_fated_dispel_has_no_bonus_and_no_risk_and_is_spent():
 )
 def test_an_outclassed_wizard_reads_the_miscast_table_as_a_dispel(table, stopped, wizard, fated):
     battle = duel()
-    play(battle, Cast("a1", Spell.FIREBALL, "b2"), dice=(4, 4, 1, 1, *table), answers=["2"])
+    play(battle, Cast("a1", "fireball", "b2"), dice=(4, 4, 1, 1, *table), answers=["2"])
     assert ("Fireball is dispelled." in log(battle)) == stopped
     able = dispellers(battle, battle.models["a1"], regiment(battle, "b2"))
     assert (bool(able), not battle.state(Winds).fated) == (wizard, fated)
@@ -215,3 +216,8 @@ def test_an_outclassed_wizard_reads_the_miscast_table_as_a_dispel(table, stopped
 def test_a_level_must_suit_the_spells(entry, complaint):
     with pytest.raises(BadInput, match=complaint):
         battle_of(OLD, [hero(20, 10, **entry)])
+
+
+@pytest.mark.parametrize(("system", "dice"), [(EIGHTH, ()), (OLD, (1, 2, 2))])
+def test_a_strider_takes_no_test_for_marsh_or_takes_a_failed_one_again(system, dice):
+    assert wade(system, dice, special=["strider"]) == 2

@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import pytest
 
-from sim.systems.trench_crusade.armoury import WEAPONS
+from sim.systems.trench_crusade.armoury import Battlekit
 from sim.systems.trench_crusade.attacks import hit_of
 from sim.systems.trench_crusade.charges import chance
 from sim.systems.trench_crusade.odds import injuries
@@ -32,6 +32,21 @@ ARMOURY = {
     "sword": (0, 0, 0, 1, 1, 0),
     "great sword": (0, 0, 1, 1, 1, 0),
     "polearm": (0, 0, 0, 1, 1, 0),
+    "automatic pistol": (12, 0, 0, 2, 1, 0),
+    "automatic rifle": (24, 0, 0, 2, 1, 0),
+    "automatic shotgun": (12, 1, 0, 1, 1, 0),
+    "heavy shotgun": (12, 1, 1, 1, 1, 0),
+    "heavy flamethrower": (8, 0, -1, 2, 1, 0),
+    "grenade launcher": (36, 0, 0, 1, 1, 3),
+    "musket": (18, 0, -1, 1, 1, 0),
+    "anti-materiel rifle": (36, 0, 1, 1, 1, 0),
+    "blunderbuss": (10, 0, 0, 1, 1, 0),
+    "incendiary grenades": (8, 0, 0, 1, 1, 0),
+    "molotov cocktail": (6, 0, -1, 1, 1, 0),
+    "gas grenades": (8, 0, -1, 1, 1, 3),
+    "satchel charge": (6, 0, 1, 1, 1, 3),
+    "flail": (0, 1, 0, 1, 1, 0),
+    "anti-tank hammer": (0, 0, 1, 1, 1, 0),
 }
 
 
@@ -42,7 +57,7 @@ def test_the_defaults():
 
 @pytest.mark.parametrize("name", ARMOURY)
 def test_each_weapons_line(name):
-    it = WEAPONS[name]
+    it = Battlekit.book()[name]
     assert (it.range, it.dice, it.injury_dice, it.automatic, it.actions, it.blast) == ARMOURY[name]
 
 
@@ -63,7 +78,7 @@ def test_armour_adds_up_to_minus_3(kit, own, armour):
 
 @pytest.mark.parametrize(("weapon", "dice"), [("club", 1), ("sword", 2)])
 def test_a_critical_adds_injury_dice(weapon, dice):
-    assert [modifier.value for modifier in hit_of(WEAPONS[weapon], True).dice] == [dice]
+    assert [modifier.value for modifier in hit_of(Battlekit.book()[weapon], True).dice] == [dice]
 
 
 @pytest.mark.parametrize(("dice", "thrown"), [((5, 6, 1, 1), 2), ((6, 6, 1, 1, 1), 3)])

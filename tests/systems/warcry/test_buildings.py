@@ -9,15 +9,17 @@ import shapely
 
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
-from sim.engine.table.climbing import course_for, spot_of
+from sim.engine.table.heights import spot_of
 from sim.files.scenarios import read_scenario
 from sim.geometry.buildings import SILL_NAME, STOREY, TooSmall, building
 from sim.geometry.climbs import Reach
-from sim.geometry.courses import Course, Works
+from sim.geometry.courses import Course
+from sim.geometry.gaits import Gait
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Pose
+from sim.geometry.works import Works
 from sim.players.computer import take_decision
-from sim.systems.warcry.measuring import sight
+from sim.systems.warcry.measuring import course_of, sight
 from tests.warcry_tables import man, reaches, scenario, table
 
 
@@ -52,10 +54,10 @@ def test_any_outline_has_a_door_to_walk_in_by_and_a_ladder_to_every_floor(outlin
     assert [floor.top for floor in floors] == [STOREY, 2 * STOREY]
     middle = shapely.maximum_inscribed_circle(floors[0].outline.polygon).coords[0]
     start = 24, outline.bounds[1] - 1, 0.0
-    walker = Course((60, 60), 0.49, Works(parts), walking=True)
+    walker = Course((60, 60), 0.49, Works(parts), gait=Gait(walking=True))
     inside = Reach(walker, start, 40).to((*middle, 0.0))
     assert inside
-    climber = Course((60, 60), 0.49, Works(parts), climbs_only="ladder")
+    climber = Course((60, 60), 0.49, Works(parts), gait=Gait(("ladder",), "none"))
     for floor in floors:
         assert Reach(climber, inside[-1], 30).to((*middle, floor.top))
 
@@ -113,7 +115,7 @@ def test_in_a_town_nobody_is_ever_inside_a_wall_or_in_the_air(player):
     game.advance()
     while game.pending:
         for model in game.battle.on_table():
-            footing = course_for(game.battle, model).footing(spot_of(model))
+            footing = course_of(game.battle, model).footing(spot_of(model))
             assert footing.stands or footing.clinging
         take_decision(game, player)
         game.advance()

@@ -7,7 +7,7 @@ import pytest
 from sim.engine.offers import Answer
 from sim.systems.warcry import stats
 from sim.systems.warcry.abilities import abilities_of
-from sim.systems.warcry.deployment import post
+from sim.systems.warcry.deployment import deployment_point
 from sim.systems.warcry.fighters import Group
 from sim.systems.warcry.harm import Fall
 from sim.systems.warcry.initiative import RollInitiative
@@ -210,5 +210,5 @@ def test_five_treasures_go_down_in_turn_within_5_of_the_middle_and_over_3_apart(
 def test_the_deployment_maps(name, group, south, north, round):
     battle = table([man((5, 5))], warcry={"map": name}).battle
     for side, ends in enumerate((south, north)):
-        found = post(battle, side, group)
+        found = deployment_point(battle, side, group)
         assert (sorted(set(found.ends)), found.round) == (ends, round)

@@ -12,7 +12,7 @@ from sim.engine.game import Game
 from sim.engine.offers import Answer
 from sim.files.scenarios import load_scenario
 from sim.players.computer import take_decision
-from sim.systems.warcry.attacks import Aim, Attack
+from sim.systems.warcry.attacks import Attack, AttackChoice
 from sim.systems.warcry.initiative import RollInitiative
 from sim.systems.warcry.state import Hand, Standings, hand
 from sim.systems.warcry.victory import ScoreRound, verdict
@@ -54,7 +54,7 @@ def test_the_known_odds_are_exact_and_every_roll_matches_them(
     battle = duel(
         {"weapons": [arms]}, {"toughness": toughness, "wounds": 30}, terrain=terrain
     ).battle
-    odds = Aim(battle.models["a1"], 0, battle.models["b1"]).strike(battle).odds
+    odds = AttackChoice(battle.models["a1"], 0, battle.models["b1"]).strike(battle).odds
     assert sum(damage * chance for damage, chance in odds.items()) == mean
     assert sum(chance for damage, chance in odds.items() if damage >= 8) == eight
     rolled = Counter()

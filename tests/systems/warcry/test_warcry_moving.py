@@ -12,7 +12,7 @@ from sim.engine.referee import Ruling
 from sim.engine.table.legality import faults
 from sim.players.computer import computer
 from sim.rules.dice_tables.rolling import Begin
-from sim.rules.living_forest import Stir
+from sim.rules.living_forest import RollForSection
 from sim.systems.warcry.harm import Fall
 from tests.tables import piece
 from tests.warcry_tables import (
@@ -198,7 +198,7 @@ def test_a_drifting_forest_passes_beneath_a_fighter_on_a_platform():
     battle = table(
         [man((10.1, 10), 2), man((9, 9))], terrain=terrain, rules={"living-forest": {}}
     ).battle
-    play(battle, Stir("oaks", 1, 1), dice=(1, 90, 6))
+    play(battle, RollForSection("oaks", 1, 1), dice=(1, 90, 6))
     assert (battle.models["a1"].at, battle.models["a1"].z) == ((10.1, 10), 2)
     assert battle.models["a2"].footprint.wholly_in(battle.terrain["oaks"].shape)
 

@@ -1,14 +1,12 @@
 """Dragging from a model that has no move to make onto its target."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from sim.app.table.drags.drag import Drag, Movable
+from sim.app.table.drags.drag import Drag
+from sim.app.table.drags.holder import Holder, Movable
 from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer, Preview
-
-if TYPE_CHECKING:
-    from sim.app.table.hand import Hand
 
 
 def way_on(decision: Decision[Any]) -> str:
@@ -22,13 +20,13 @@ class Aimed(NamedTuple):
     preview: Preview
     answer: Answer | None = None
 
-    def take(self, hand: "Hand") -> None:
+    def take(self, hand: Holder) -> None:
         if not self.answer:
             raise Refused(self.preview.label)
         hand.session.answer(self.answer)
 
 
-def aimed_at(hand: "Hand", piece: Movable, model: str | None) -> Aimed | None:
+def aimed_at(hand: Holder, piece: Movable, model: str | None) -> Aimed | None:
     """None unless the pointer is on a target or an enemy."""
     if option := hand.option_at(hand.pointer, model):
         return Aimed(option.preview(answer := Answer(option.key, model)), answer)

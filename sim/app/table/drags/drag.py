@@ -4,11 +4,12 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import pygame
 
 from sim.app.keyboard import ARROWS, TURNS, Key, is_shifted, meaning, typed
+from sim.app.table.drags.holder import Holder, Movable
 from sim.engine.offers import Answer, Offer, Preview
 from sim.engine.parts import Marker, Model, Terrain
 from sim.geometry.bases import Footprint
@@ -17,11 +18,7 @@ from sim.render import theme
 from sim.render.pen import Pen
 from sim.render.table import draw_marker, draw_model
 
-if TYPE_CHECKING:
-    from sim.app.table.hand import Hand
-
 O = TypeVar("O", bound=Offer[Any])  # noqa: E741
-Movable = Model | Marker | Terrain
 
 SNAP_TO_LIMIT = 2.5
 """Inches past its whole reach within which a drop still lands at the limit."""
@@ -35,8 +32,9 @@ class Drag:
 
     keys: ClassVar[str] = "Arrows: nudge · Type 4 or 4@90"
 
-    def __init__(self, hand: "Hand", piece: Movable, grab: Point) -> None:
-        self.hand, self.piece = hand, piece
+    def __init__(self, hand: Holder, piece: Movable, grab: Point) -> None:
+        self.hand = hand
+        self.piece = piece
         self.preview = Preview()
         self.typed = ""
         self.level: float | None = None
@@ -122,10 +120,11 @@ class OfferDrag(Drag, Generic[O]):
     """Answers one kind of offer."""
 
     def __init__(
-        self, hand: "Hand", offer: O, model: str | None, piece: Movable, grab: Point
+        self, hand: Holder, offer: O, model: str | None, piece: Movable, grab: Point
     ) -> None:
         super().__init__(hand, piece, grab)
-        self.offer, self.model = offer, model
+        self.offer = offer
+        self.model = model
         self.answer = Answer(offer.key, model)
 
     @classmethod
@@ -164,7 +163,8 @@ def drag_for(offer: Offer[Any]) -> type[OfferDrag[Any]] | None:
 
 
 def draw_preview(pen: Pen, preview: Preview, at: Point, more: Sequence[str] = ()) -> None:
-    colour, clear = VERDICTS[preview.verdict], 0.5
+    colour = VERDICTS[preview.verdict]
+    clear = 0.5
     if preview.blast:
         ink = theme.DANGER if preview.warning else theme.CHALK
         pen.region(preview.blast.region, ink, 1.6, 0.16, dashed=True)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import lru_cache
+from typing import Any, ClassVar
 
 import pygame
 import shapely
 
 from sim.app.keyboard import TURNS, meaning
 from sim.app.table.drags.aiming import Aimed, aimed_at
-from sim.app.table.drags.drag import SNAP_TO_LIMIT, Movable, OfferDrag, drags
+from sim.app.table.drags.drag import SNAP_TO_LIMIT, OfferDrag, drags
+from sim.app.table.drags.holder import Holder, Movable
 from sim.app.table.errands import March
 from sim.engine.errors import Refused
 from sim.engine.offers import Answer
@@ -18,9 +20,6 @@ from sim.geometry.blocks import Block, swerve
 from sim.geometry.plane import Point, along, bearing_to
 from sim.render import theme
 from sim.render.pen import Pen
-
-if TYPE_CHECKING:
-    from sim.app.table.hand import Hand
 
 SNAP_TO_STRIDE = 0.6
 """Inches past its normal pace within which a unit still stops there, and does not march."""
@@ -33,15 +32,23 @@ def draw_arcs(pen: Pen, block: Block, length: float = 4.0) -> None:
         pen.line([corner, end], theme.CHALK, 1, dashed=True)
 
 
+@lru_cache(maxsize=8)
+def _reach(block: Block, far: float, any_way: bool) -> shapely.Polygon:
+    if any_way:
+        return shapely.Point(block.centre).buffer(far, 24)
+    return Block(block.place(0, far), block.facing, block.width, far).outline.polygon
+
+
 @drags(Manoeuvre)
 class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
     keys: ClassVar[str] = "Drag aslant to wheel · Q, E: turn · Type 4"
 
     def __init__(
-        self, hand: "Hand", offer: Manoeuvre[Any], model: str | None, piece: Movable, grab: Point
+        self, hand: Holder, offer: Manoeuvre[Any], model: str | None, piece: Movable, grab: Point
     ) -> None:
         super().__init__(hand, offer, model, piece, grab)
-        self.grab, self.turned = grab, 0.0
+        self.grab = grab
+        self.turned = 0.0
         grips = self.handles(offer)
         nearest = min(range(len(grips)), key=lambda n: math.dist(grab, grips[n]))
         self.grip = nearest if math.dist(grab, grips[nearest]) < 3 * hand.slack else None
@@ -53,7 +60,8 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
 
     @classmethod
     def handles(cls, offer: Manoeuvre[Any]) -> Sequence[Point]:
-        block, out = offer.block, offer.block.width / 2 + 0.25
+        block = offer.block
+        out = offer.block.width / 2 + 0.25
         return (
             [block.place(0, 1.4)]
             if offer.free
@@ -71,11 +79,9 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
 
     @staticmethod
     def _draw_reach(pen: Pen, offer: Manoeuvre[Any]) -> None:
-        block = offer.block
         for n, far in enumerate(dict.fromkeys((offer.stride, offer.allowance))):
             if far > 0.05:
-                lane = Block(block.place(0, far), block.facing, block.width, far).outline.polygon
-                region = shapely.Point(block.centre).buffer(far, 24) if offer.free else lane
+                region = _reach(offer.block, far, offer.free)
                 pen.region(region, theme.CHALK, 1.2, 0.07 if n else 0.16, dashed=bool(n))
 
     def turn(self, degrees: float) -> None:
@@ -83,7 +89,8 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
 
     def _wheel(self) -> float:
         """The outer corner follows the pointer round the inner one."""
-        block, sign = self.offer.block, -1 if self.grip else 1
+        block = self.offer.block
+        sign = -1 if self.grip else 1
         pivot = block.centre if self.offer.free else block.place(sign * block.width / 2, 0)
         degrees = swerve(bearing_to(pivot, self.grab), bearing_to(pivot, self.pointer))
         if typed := self.typed.partition("@")[0].strip("."):
@@ -94,7 +101,9 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
     def _order(self) -> tuple[float, float, float]:
         if self.grip is not None:
             return self._wheel(), 0.0, 0.0
-        block, wanted, held = self.offer.block, self.wanted, self.piece.at
+        block = self.offer.block
+        wanted = self.wanted
+        held = self.piece.at
         goal = block.centre[0] + wanted[0] - held[0], block.centre[1] + wanted[1] - held[1]
         degrees, far, aside = self.offer.steering(goal)
         if self.typed and not degrees:
@@ -105,13 +114,16 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
         return degrees + self.turned, far, aside
 
     def aim(self) -> None:
-        decision, self._aimed = self.hand.session.decision, None
-        if decision and decision.or_move and self.grip is None:
+        decision = self.hand.session.decision
+        self._aimed = None
+        onto = self.hand.option_at(self.pointer, self.model)  # Such as a building to enter.
+        if decision and (decision.or_move or (onto and onto.spot)) and self.grip is None:
             self._aimed = aimed_at(self.hand, self.piece, self.model)
         if self._aimed:
             self.preview = self._aimed.preview
             return
-        offer, (degrees, far, aside) = self.offer, self._order()
+        offer = self.offer
+        degrees, far, aside = self._order()
         cost = offer.cost(degrees, far, aside)
         self.answer = offer.order(self.model, degrees, far, aside)
         hopeless = self.grip is None and cost > offer.allowance + 2 * SNAP_TO_LIMIT
@@ -145,7 +157,8 @@ class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
             return
         self._draw_reach(pen, self.offer)
         draw_arcs(pen, self._end, 8)
-        block, degrees = self.offer.block, self.answer.amount
+        block = self.offer.block
+        degrees = self.answer.amount
         if degrees:
             half = math.copysign(block.width / 2, degrees)
             arc = [block.wheeled(degrees * n / 16).place(-half, 0) for n in range(17)]

@@ -2,22 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from sim.app.table.drags.drag import Drag, Movable
+from sim.app.table.drags.drag import Drag
+from sim.app.table.drags.holder import Holder, Movable
 from sim.engine.errors import Refused
 from sim.engine.offers import Preview
 from sim.engine.parts import Model, Terrain
 from sim.engine.referee import Ruling
-from sim.engine.table.heights import surfaces
+from sim.engine.table.heights import entered, surfaces
 from sim.engine.table.legality import objection
 from sim.engine.table.riding import Ride
 from sim.engine.words import inches
 from sim.geometry.plane import Point, Pose
 from sim.render.motion import facing_of
-
-if TYPE_CHECKING:
-    from sim.app.table.hand import Hand
 
 
 class FreeDrag(Drag):
@@ -26,11 +24,14 @@ class FreeDrag(Drag):
     keys: ClassVar[str] = "Q, E: turn · Arrows: nudge · Type 4 or 4@90"
 
     def __init__(
-        self, hand: "Hand", pieces: Sequence[Movable], grab: Point, new: bool = False
+        self, hand: Holder, pieces: Sequence[Movable], grab: Point, new: bool = False
     ) -> None:
         super().__init__(hand, pieces[0], grab)
-        self.pieces, self.new, self.turned = list(pieces), new, 0.0
-        battle, first = hand.battle, pieces[0]
+        self.pieces = list(pieces)
+        self.new = new
+        self.turned = 0.0
+        battle = hand.battle
+        first = pieces[0]
         if isinstance(first, Terrain) and not new:
             inside = (u for u in battle.units() if all(m.footprint.deep_in(first.shape) for m in u))
             self.pieces += [model for unit in inside for model in unit]
@@ -42,12 +43,15 @@ class FreeDrag(Drag):
         self.turned += degrees
 
     def aim(self) -> None:
-        start, end = Pose(self.piece.at), Pose(self.wanted, self.turned)
+        start = Pose(self.piece.at)
+        end = Pose(self.wanted, self.turned)
         ghosts = [
             p.moved(end.place(start.local(p.at)), facing_of(p) + self.turned) for p in self.pieces
         ]
         if not isinstance(self.piece, Terrain):  # It stands on top of whatever is built there.
             built = [piece for piece in self._rest.terrain.values() if piece.parts]
+            if isinstance(self.piece, Model) and self._rest.scenario.forces:
+                built = [piece for piece in entered(self._rest) if piece.parts]
             ghosts = [ghost.but(z=surfaces(built, ghost.at)[-1]) for ghost in ghosts]
         if why := next(filter(None, (objection(self._rest, ghost) for ghost in ghosts)), None):
             self.preview = Preview(why, ghosts=ghosts, verdict="illegal")

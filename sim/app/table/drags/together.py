@@ -2,25 +2,24 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.app.table.drags.aiming import Aimed, aimed_at
 from sim.app.table.drags.drag import Drag
+from sim.app.table.drags.holder import Holder
 from sim.app.table.errands import Convoy
 from sim.engine.decisions import Decision
 from sim.engine.errors import Refused
-from sim.engine.offers import Answer, Move, Place, Preview
+from sim.engine.offers import Answer, Place, Preview
 from sim.engine.parts import Model
-from sim.engine.table.climbing import Scramble
+from sim.engine.table.heights import spot_of
+from sim.engine.table.moving import Move
 from sim.engine.words import count, inches
 from sim.geometry.plane import Point, between, length_of
 
-if TYPE_CHECKING:
-    from sim.app.table.hand import Hand
-
 
 def can_follow(decision: Decision[Any], model: str) -> bool:
-    return any(isinstance(offer, Move | Place | Scramble) for offer in decision.open(model))
+    return any(isinstance(offer, Move | Place) for offer in decision.open(model))
 
 
 def _follow(decision: Decision[Any], model: Model, shift: Point) -> Answer | None:
@@ -30,14 +29,14 @@ def _follow(decision: Decision[Any], model: Model, shift: Point) -> Answer | Non
     moves = [offer for offer in offers if isinstance(offer, Move)]
     moves = [move for move in moves if move is moves[0] or move.extends == moves[0].key]
     for move in moves:
-        path = move.ground.clip((model.at, goal), move.allowance - 1e-7)
-        if path[-1] == goal or move is moves[-1]:
-            return Answer(move.key, model.id, path[1:])
+        route = move.course.clip((spot_of(model), (*goal, model.z)), move.allowance - 1e-7)
+        if route[-1][:2] == goal or move is moves[-1]:
+            return move.answer(route)
     return next((Answer(o.key, model.id, (goal,)) for o in offers if isinstance(o, Place)), None)
 
 
 class GroupDrag(Drag):
-    def __init__(self, hand: "Hand", models: Sequence[Model], piece: Model, grab: Point) -> None:
+    def __init__(self, hand: Holder, models: Sequence[Model], piece: Model, grab: Point) -> None:
         super().__init__(hand, piece, grab)
         self.models = models
         self._aimed: Aimed | None = None
@@ -64,14 +63,17 @@ class GroupDrag(Drag):
             lines = ["Each goes as far as it can when it next activates"]
             self.preview = Preview(label, lines, ghosts=ghosts)
             return
-        ghosts, kinds, warnings = [], [], list[str]()
+        ghosts = []
+        kinds = []
+        warnings = list[str]()
         for model in self.models:
             answer = next(self._ways(decision, model), None)
             if answer and (offer := decision.offer(answer.offer, model.id)):
                 kinds.append(offer.label)
                 ghosts += [model.moved(end) for end in answer.path[-1:]]
                 if isinstance(offer, Move) and offer.warnings:
-                    warnings += offer.warnings((model.at, *answer.path))
+                    route = offer.route(answer)
+                    warnings += offer.warnings(route, offer.course.follow(route))
         label = f"{count(len(kinds), 'model')}, {inches(length_of((self.piece.at, self.wanted)))}"
         lines = [", ".join(dict.fromkeys(kinds)), *dict.fromkeys(warnings)]
         self.preview = Preview(label, lines, ghosts=ghosts)
@@ -84,7 +86,7 @@ class GroupDrag(Drag):
         if decision.passing:  # A phase, which the side may end, is for all of its models.
             return ""
         offers = decision.open(self.piece.id)
-        return next((offer.key for offer in offers if isinstance(offer, Move | Scramble)), "")
+        return next((offer.key for offer in offers if isinstance(offer, Move)), "")
 
     def _ways(self, decision: Decision[Any], model: Model) -> Iterator[Answer]:
         """What a model tries, best first: it stops short of anyone who stands in the way."""
@@ -99,7 +101,9 @@ class GroupDrag(Drag):
         if self._aimed:
             self._aimed.take(self.hand)
             return
-        session, shift, moved = self.hand.session, self.shift, 0
+        session = self.hand.session
+        shift = self.shift
+        moved = 0
         assert session.game.pending
         question = session.game.pending.key
         models = sorted(self.models, key=lambda m: -(m.at[0] * shift[0] + m.at[1] * shift[1]))

@@ -41,17 +41,23 @@ def charges(view: View, thorough: bool, otherwise: Iterable[Choice]) -> Iterator
     chargers = list(islice(able(view, thorough), CHARGERS))
     order, totals = Assault(view, chargers).plan() if chargers else ([], np.zeros(1))
     best = int(np.argmax(totals.round(9)))
-    for count in dict.fromkeys((best, 0, len(order)) if thorough else (best, 0)):
-        if steps := tuple((charge.answer, charge.reason) for charge in order[:count]):
-            (answer, reason), then = steps[0], steps[1:]
-            yield Choice(answer, totals[count], reason, replace(view.intent, then=then))
+    counts = [best, 0]
+    if thorough:
+        counts.append(len(order))
+    for count in dict.fromkeys(counts):
+        if count:
+            first, *rest = order[:count]
+            then = tuple((charge.answer, charge.reason) for charge in rest)
+            intent = replace(view.intent, then=then)
+            yield Choice(first.answer, totals[count], first.reason, intent)
         else:
             legal = (choice for choice in otherwise if view.decision.allows(choice.answer))
             yield replace(next(legal, Choice(Answer("done"))), score=0.0)
 
 
 def _as_planned(view: View) -> Choice | None:
-    battle, steps = view.battle, view.intent.then
+    battle = view.battle
+    steps = view.intent.then
     for done, (answer, reason) in enumerate(steps, 1):
         model = battle.models[answer.model or ""]
         target = battle.models[answer.offer.removeprefix("charge ")]
@@ -64,9 +70,10 @@ class Assault:
     """It adds the best charge to those before it, and counts the enemy's answer after each."""
 
     def __init__(self, view: View, chargers: Sequence[tuple[Model, list[Model]]]) -> None:
-        self.view, self.weights = view, view.weights
+        self.view = view
+        self.weights = view.weights
         self.chargers = [(Charger(view, model), targets) for model, targets in chargers]
-        self.reply = Reply(view)
+        self.reply = CounterCharge(view)
 
     def plan(self) -> tuple[list[Charge], np.ndarray]:
         """The charges in order, and what each number of them is worth, from none upwards."""
@@ -74,9 +81,8 @@ class Assault:
         while True:
             order, totals = self._in_order()
             wanted = order[: max(1, int(np.argmax(totals.round(9))))]
-            if (
-                order and totals[1] > 0
-            ):  # The first can go alone, so the others are checked in turn.
+            # If the first can go alone, the others are checked when their turn comes.
+            if order and totals[1] > 0:
                 wanted = wanted[:1]
             blocked = [each for each in wanted if not arrives(battle, each.model, each.target)]
             if not blocked:
@@ -95,12 +101,16 @@ class Assault:
                     fighting[target.id] = [friend for friend in foes if standing(friend)]
                     offers[target.id] = self._at(target, fighting[target.id], [])
         order: list[Charge] = []
-        totals, gains = [0.0], 0.0
-        while open_ := [each for charges in offers.values() for each in charges]:
-            best = max(
-                open_, key=lambda each: round(each.worth + self.reply.spared(order, each), 9)
-            )
-            if best.worth + self.reply.spared(order, best) < HOPELESS:
+        totals = [0.0]
+        gains = 0.0
+
+        def merit(charge: Charge) -> float:
+            return charge.worth + self.reply.spared(order, charge)
+
+        while any(offers.values()):
+            remaining = (each for charges in offers.values() for each in charges)
+            best = max(remaining, key=lambda charge: round(merit(charge), 9))
+            if merit(best) < HOPELESS:
                 break
             order.append(best)
             gains += best.worth - self.weights.least_charge
@@ -123,18 +133,20 @@ class Assault:
         ]
 
 
-class Reply:
+class CounterCharge:
     """The enemies who would fall on our chargers, and who could not have reached us otherwise."""
 
     def __init__(self, view: View) -> None:
         battle = view.battle
         self.view, self.enemies = view, enemies_of(battle, view.side)
-        enemies, busy = self.enemies, battle.state(Fights).foes
+        enemies = self.enemies
+        busy = battle.state(Fights).foes
         friends = [model for model in battle.side(view.side) if standing(model)]
         self.centres = np.array([complex(*model.at) for model in friends], np.complex128)
-        self.paces = np.array([warrior(m).stats.m * (m.id not in busy) for m in friends], float)
         self.ids = [model.id for model in friends]
-        self.help = np.array([self._harm(fighter(m)) * (m.id not in busy) for m in friends])
+        unengaged = np.array([id not in busy for id in self.ids], dtype=bool)
+        self.paces = np.array([warrior(model).stats.m for model in friends], float) * unengaged
+        self.help = np.array([self._harm(fighter(model)) for model in friends]) * unengaged
         after_a_step_back = np.abs(self.centres[:, None] - enemies.centres) + self.paces[:, None]
         anyway = (after_a_step_back <= enemies.charges + 1).any(axis=0)
         free = np.array([model.id not in busy for model in enemies.models]) & ~anyway
@@ -151,7 +163,9 @@ class Reply:
         return self.view.weights.pinning * float(self.harms[self.rows[charge.target.id]])
 
     def cost(self, order: Sequence[Charge]) -> float:
-        view, enemies, weights = self.view, self.enemies, self.view.weights
+        view = self.view
+        enemies = self.enemies
+        weights = self.view.weights
         targets = list({self.rows[charge.target.id] for charge in order})
         fights = enemies.centres[targets]
         comers = np.abs(enemies.centres[:, None] - fights).min(axis=1) <= enemies.charges + 1

@@ -7,7 +7,7 @@ import numpy as np
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
 from sim.geometry.plane import Floats
-from sim.players.games.mordheim.fighters import Fighter, fighter, longest
+from sim.players.games.mordheim.fighters import Fighter, charge_of, fighter, longest
 from sim.systems.mordheim.warriors import Mark, Warrior, standing, warrior
 
 
@@ -16,6 +16,7 @@ class Enemies:
     models: list[Model]
     fighters: list[Fighter]
     centres: np.ndarray
+    heights: Floats
     radii: Floats
     charges: Floats
     """How far each could charge in its next turn; −1 if it could not."""
@@ -36,12 +37,13 @@ def enemies_of(battle: Battle, side: int) -> Enemies:
 def _enemies(models: list[Model]) -> Enemies:
     models = [model for model in models if not model.has(Mark.TRAPPED)]
     radii = np.array([model.footprint.radius for model in models])
-    charges = np.array([2.0 * warrior(m).stats.m if _free(m) else -1.0 for m in models])
+    charges = np.array([charge_of(warrior(m)) if _free(m) else -1.0 for m in models])
     ranges = np.array([_range(warrior(m)) if standing(m) else -1.0 for m in models])
     return Enemies(
         models,
         [fighter(model) for model in models],
         np.array([complex(*model.at) for model in models], np.complex128),
+        np.array([model.z for model in models]),
         radii,
         charges,
         ranges,
@@ -51,7 +53,7 @@ def _enemies(models: list[Model]) -> Enemies:
 
 
 def _free(model: Model) -> bool:
-    return standing(model) and not model.has(Mark.STUCK)
+    return standing(model) and not model.has(Mark.STUCK, Mark.NETTED)
 
 
 def _range(profile: Warrior) -> float:

@@ -1,16 +1,20 @@
 """What blows and shots are worth. Those still to be rolled are judged by the printed profiles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from sim.engine.parts import Model
 from sim.players.plans import Weights
+from sim.systems.mordheim.abilities import SHOOTING
+from sim.systems.mordheim.aiming import printed_range, shot_of
+from sim.systems.mordheim.blows import attacks_in, parry_of, printed_bout
 from sim.systems.mordheim.equipment import Missile
-from sim.systems.mordheim.harm import Hit
-from sim.systems.mordheim.melee import skill_roll
-from sim.systems.mordheim.odds import Injuries, Victim, of_attacks, of_shots
+from sim.systems.mordheim.odds import Injuries, of_attacks, of_shots, printed_victim
+from sim.systems.mordheim.specials import Trait
 from sim.systems.mordheim.warriors import Mark, Stats, Warrior, warrior
 
+AVERAGE_LEAP = 3.5
 _WORST_FIRST = Mark.STUNNED, Mark.KNOCKED_DOWN
 
 
@@ -42,24 +46,59 @@ _fighter = lru_cache(maxsize=1024)(Fighter)
 def blows(attacker: Fighter, victim: Fighter, charging: bool = False) -> Injuries:
     if victim.down is Mark.STUNNED:
         return Injuries(out=1.0)
-    ours, theirs, fallen = attacker.profile.stats, victim.profile.stats, bool(victim.down)
-    need = 1 if fallen else skill_roll(ours.ws, theirs.ws)
-    struck = Victim(victim.profile, theirs.t, victim.wounds, True, fallen)
-    guard = 0 if fallen else theirs.s
-    return of_attacks(attacker.profile, need, ours.s, struck, guard, charging, charging)
+    ours = attacker.profile
+    theirs = victim.profile
+    fallen = bool(victim.down)
+    bout = printed_bout(ours, theirs, charging, fallen)
+    struck = printed_victim(theirs, victim.wounds, bout.theirs, ours, fallen)
+    return of_attacks(attacks_in(bout), struck, parry_of(bout, theirs.stat("s", bout.theirs)))
 
 
 @lru_cache(maxsize=8192)
 def shot(shooter: Fighter, victim: Fighter, penalty: int = 0) -> Injuries:
     """With the weapon of longest range."""
-    missile, stats = longest(shooter.profile), shooter.profile.stats
-    hit = Hit(missile.strength or stats.s, missile.pierce)
-    struck = Victim(victim.profile, victim.profile.stats.t, victim.wounds, melee=False)
-    return of_shots(max(2, 7 - stats.bs + penalty), 1, hit, struck)
+    ours = shooter.profile
+    missile = longest(shooter.profile)
+    if missile.entangles:
+        return Injuries()
+    attack, modifiers, shots = shot_of(ours, missile.name, victim.profile, ours.stat("s", SHOOTING))
+    if not missile.line:
+        need = 7 - ours.stat("bs", SHOOTING) - sum(each.value for each in modifiers) + penalty
+        attack = attack._replace(need=max(2, need))
+    return of_shots(attack, shots, printed_victim(victim.profile, victim.wounds, SHOOTING, ours))
 
 
+@lru_cache(maxsize=1024)
 def longest(profile: Warrior) -> Missile:
-    return max(profile.missiles, key=lambda missile: missile.range)
+    """With the range that his skills give it. One that he can use only once comes last."""
+    missile = max(profile.missiles, key=lambda missile: (not missile.once, missile.range))
+    return replace(missile, range=printed_range(profile, missile))
+
+
+def charge_of(profile: Warrior) -> float:
+    """The inches that he can expect to charge."""
+    return float(profile.haste * profile.stats.m + AVERAGE_LEAP * profile.has(Trait.LEAPS))
+
+
+class Rating(NamedTuple):
+    strength: float
+    """In average models."""
+    blows: float
+    fire: float
+    """How often its blows, and its shots, fell a typical warrior in a turn."""
+
+
+@lru_cache(maxsize=512)
+def rated(profile: Warrior) -> Rating:
+    own = Fighter(profile, profile.stats.w)
+    dealt = blows(own, TYPICAL).felled
+    fire = shot(own, TYPICAL, 0).felled if profile.missiles else 0.0
+    taken = max(0.02, blows(TYPICAL, own).felled)
+    if profile.missiles and (longest(profile).range < 12 or longest(profile).once):
+        fire /= 4  # It gets one shot, at best, before the fight.
+    # Every loss counts alike towards a rout, so the best are worth only a little more.
+    strength = 0.4 + 0.6 * ((dealt + fire / 2) / taken) ** 0.5
+    return Rating(strength, dealt, 1.5 * fire)
 
 
 def in_melee(odds: Injuries, weights: Weights) -> float:

@@ -1,58 +1,45 @@
 """Where to walk or run: towards the job, in company, and out of the enemy's charges."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from sim.engine.goals import Area, Hold, Leave
-from sim.engine.offers import Answer, Move
+from sim.engine.goals import Area, Leave
+from sim.engine.offers import Answer
 from sim.engine.parts import Model
-from sim.engine.table.places import screens
-from sim.geometry.crossings import as_complex, lengths_inside, screened
-from sim.geometry.plane import EPS, Floats
+from sim.engine.table.moving import Move
+from sim.geometry.legs import Route
 from sim.players.choice import Choice
 from sim.players.destinations import Destination, destination
-from sim.players.forecast import OUTRANGE
-from sim.players.games.mordheim import fighters
-from sim.players.games.mordheim.enemies import enemies_of
+from sim.players.games.mordheim.charging import fall_cost
 from sim.players.games.mordheim.shots import best_shot
+from sim.players.games.mordheim.survey import TAKEN, Survey
 from sim.players.jobs import SHOOT, inches_to, nearest_point
-from sim.players.plans import plans
 from sim.players.positions import (
     FAN,
     FINE_FAN,
     Positions,
-    add_dangers,
-    add_progress,
     fanned,
-    gaps_to,
-    rounded,
 )
+from sim.players.town import Town, town_for
 from sim.players.view import View
-from sim.systems.mordheim.fights import Fights, opponents
-from sim.systems.mordheim.hooks import Hindrances
-from sim.systems.mordheim.options import options
+from sim.systems.mordheim.fights import opponents
 from sim.systems.mordheim.shooting import why_not_shoot
-from sim.systems.mordheim.sight import WOODS, why_not_hide
+from sim.systems.mordheim.sight import why_not_hide
 from sim.systems.mordheim.warriors import Mark, standing, warrior
 from sim.systems.mordheim.wilderness import RESCUE_REACH
 
-NEAREST = 14
-"""No more enemies than this, nor friends, are weighed for one move."""
-COMPANY = 7.0
-"""A friend further off than this is no help."""
-LONG_RANGE = 0.6
-"""About what a shot is worth at long range, beside one at short."""
-TAKEN = -100.0
-"""The score of a spot where a friend stands."""
+WORTH_HIDING = 14.0
+"""A model hides only with an enemy this near."""
+SHUFFLE = 0.5
+"""A move that a wall cuts shorter than this is none."""
 
 
 def moves(view: View, model: Model, thorough: bool = False) -> Iterator[Choice]:
     """What one model that is free to move might do, best first. Nothing if it should stay."""
-    battle, decision = view.battle, view.decision
+    battle = view.battle
+    decision = view.decision
     yield from view.recommended(model)
     if standing(model) and opponents(battle, model):
         return  # Its foe lies at its feet.
@@ -62,31 +49,74 @@ def moves(view: View, model: Model, thorough: bool = False) -> Iterator[Choice]:
         yield Choice(Answer(to.goal.offer, model.id), to.worth, f"to leave by {to.goal.name}")
     offers = decision.offer("move", model.id), decision.offer("run", model.id)
     paces = [offer for offer in offers if isinstance(offer, Move)]
-    allowances = [move.allowance for move in paces]
-    keys = [move.key for move in paces]
+    fastest = paces[-1]
+    town = town_for(battle, model, paces[0].course.gait, to.area, fastest.allowance)
+
+    # The rows are: staying put, then the straight moves, then those that bend or climb.
+    strides = _strides(view, model, to, paces, thorough)
+    bearings = FINE_FAN if thorough else FAN
+    aim = town.heading if town else nearest_point(to.area, model.at)
+    straight = fanned(fastest, aim, [inches for _, inches in strides], bearings)
+    bent = _among_buildings(town, paces, bool(warrior(model).missiles)) if town else []
+    first_bent = 1 + len(straight)
+    keys = [paces[0].key]
+    keys += [key for key, _ in strides for _ in bearings]
+    keys += [move.key for move, _ in bent]
+
+    bent_ends = np.array([route[-1] for _, route in bent]).reshape(-1, 3)
+    positions = Positions(np.concatenate(([model.at], straight, bent_ends[:, :2])))
+    positions.heights = np.concatenate((np.full(first_bent, model.z), bent_ends[:, 2]))
+    if town:
+        shuffles = np.hypot(*(straight - model.at).T) < SHUFFLE
+        positions.scores[1:first_bent][~town.is_underfoot(straight) | shuffles] = TAKEN
+        positions.scores[first_bent:] -= [_risk(view, *each) for each in bent]
+    walks = np.array([key == "move" for key in keys])
+    Survey(view, model, to, positions, fastest.allowance, walks, town).weigh(thorough)
+
+    for row in positions.best_rows():
+        if row < first_bent:
+            x, y = positions.ends[row].tolist()
+            answer = Answer(keys[row], model.id, ((x, y),))
+        else:
+            move, route = bent[row - first_bent]
+            answer = move.answer(route)
+        yield Choice(answer, positions.gain(row), positions.reason(row))
+
+
+def _strides(
+    view: View, model: Model, to: Destination, paces: Sequence[Move[Any]], thorough: bool
+) -> list[tuple[str, float]]:
+    """How far it might go, each with the key of the offer that allows it."""
+    walk = paces[0]
+    strides = [(move.key, move.allowance) for move in paces]
     if thorough:  # Also moves that stop short.
-        allowances += [allowances[0] / 2, sum(allowances) / len(allowances)]
-        keys += [keys[0], keys[-1]]
+        between = sum(move.allowance for move in paces) / len(paces)
+        strides += [(walk.key, walk.allowance / 2), (paces[-1].key, between)]
     if view.job(model)[0] == SHOOT:  # Also a move that only just brings it in range.
         short_of = inches_to(to.area, model.at) - model.footprint.radius
-        if 0.1 < short_of < allowances[0]:
-            allowances.append(short_of)
-            keys.append(keys[0])
-    bearings = FINE_FAN if thorough else FAN
-    ends = fanned(paces[-1], nearest_point(to.area, model.at), allowances, bearings)
-    positions = Positions(np.concatenate(([model.at], ends)))
-    walks = np.concatenate(([True], np.repeat([key == "move" for key in keys], len(bearings))))
-    Survey(view, model, to, positions, paces[-1].allowance, walks).weigh(thorough)
-    for row in positions.best_rows():
-        x, y = positions.ends[row].tolist()
-        answer = Answer(keys[(row - 1) // len(bearings)], model.id, ((x, y),))
-        yield Choice(answer, positions.gain(row), positions.reason(row))
+        if 0.1 < short_of < walk.allowance:
+            strides.append((walk.key, short_of))
+    return strides
+
+
+def _among_buildings(
+    town: Town, paces: Sequence[Move[Any]], shoots: bool
+) -> list[tuple[Move[Any], Route]]:
+    """Moves that bend or climb: along its way, and for a shooter to a window."""
+    found = [(move, town.along_the_way(move.course, move.allowance)) for move in paces]
+    if shoots:
+        found += [(paces[0], route) for route in town.to_posts(paces[0].allowance)]
+    return [(move, route) for move, route in found if route]
+
+
+def _risk(view: View, move: Move[Any], route: Route) -> float:
+    return fall_cost(view, move.mover, move.course.follow(route))
 
 
 def hiding(view: View, model: Model) -> Iterator[Choice]:
     """The hidden can be neither shot nor charged, but cannot shoot."""
     battle = view.battle
-    if not model.near(14, battle.enemies(model.side)) or why_not_hide(battle, model):
+    if not model.near(WORTH_HIDING, battle.enemies(model.side)) or why_not_hide(battle, model):
         return
     if why_not_shoot(battle, model) or not best_shot(view, model):
         yield Choice(Answer("hide", model.id), 0.0, "to be neither shot nor charged")
@@ -98,196 +128,3 @@ def _rescue(view: View, model: Model) -> Destination | None:
             area = Area(friend.footprint, RESCUE_REACH - 0.2)
             return Destination(area, 2 * view.worth(friend), f"to pull {friend.name} out")
     return None
-
-
-@dataclass
-class Survey:
-    """Adds Mordheim's own features to some positions. `walks` marks those that need no run."""
-
-    view: View
-    model: Model
-    to: Destination
-    positions: Positions
-    stride: float
-    walks: np.ndarray
-
-    def __post_init__(self) -> None:
-        self.points = as_complex(self.positions.ends)
-        self.radius = self.model.footprint.radius
-        self.worth = self.view.worth(self.model)
-        self.fighter = fighters.fighter(self.model)
-        self.enemies = enemies = enemies_of(self.view.battle, self.view.side)
-        far = np.abs(enemies.centres - complex(*self.model.at))
-        own = fighters.longest(self.fighter.profile).range if self.fighter.profile.missiles else 0
-        near = (far <= np.maximum(enemies.felt, own) + self.stride + self.radius).nonzero()[0]
-        if len(near) > NEAREST:
-            near = near[far[near].round(9).argsort(kind="stable")[:NEAREST]]
-        self.near: Sequence[int] = near.tolist()
-        self.centres = enemies.centres[near]
-        self.gaps = np.abs(self.points[:, None] - self.centres) - (
-            enemies.radii[near] + self.radius
-        )
-        busy = self.view.battle.state(Fights).foes
-        self.free = np.array([enemies.models[n].id not in busy for n in self.near], dtype=bool)
-        self.charges, self.ranges = enemies.charges[near], enemies.ranges[near]
-
-    def weigh(self, thorough: bool) -> None:
-        view, positions = self.view, self.positions
-        add_progress(view, self.model, positions, self.to)
-        add_dangers(view, self.model, positions, self.stride)
-        self._add_hindrances()
-        support = self._add_company()
-        if self.near:
-            self._add_charges(support)
-            self._add_fire()
-            self._add_shots(3 if thorough else 1)
-        positions.scores[0] += view.weights.inertia
-
-    def _add_hindrances(self) -> None:
-        at = self.model.at
-        near = [
-            hindrance.outline
-            for hindrance in self.view.battle.gather(Hindrances(self.model))
-            if hindrance.outline.near(at, self.stride) and not hindrance.outline.holds(at)
-        ]
-        if near:
-            crossed = (lengths_inside(near, at, self.positions.ends) > EPS).sum(axis=1)
-            self.positions.scores -= self.view.weights.hindrance * self.worth * crossed
-
-    def _add_company(self) -> Floats:
-        """How many friends will be at hand. Those yet to move are trusted to follow."""
-        view, model, weights = self.view, self.model, self.view.weights
-        reach = self.stride + (COMPANY if self.near else 0.1)
-        friends = [m for m in model.near(reach, view.battle.side(view.side)) if m is not model]
-        if not friends:
-            return np.zeros(len(self.points))
-        if len(friends) > 2 * NEAREST:
-            friends.sort(key=lambda friend: round(math.dist(friend.at, model.at), 9))
-            friends = friends[: 2 * NEAREST]
-        gaps = gaps_to(self.positions.ends, friends)
-        taken = (gaps[1:] < self.radius + 0.02).any(axis=1)
-        self.positions.scores[1:][taken] = TAKEN
-        if not self.near:
-            return np.zeros(len(self.points))
-        slack = [_slack(friend, weights.following) for friend in friends]
-        support: Floats = (1 - (gaps - slack) / COMPANY).clip(0, 1).sum(axis=1)
-        lonely = weights.cohesion * weights.lonely / (1 + support)
-        self.positions.add("to stay among friends", -lonely)
-        return support
-
-    def _add_charges(self, support: Floats) -> None:
-        view, weights, gaps = self.view, self.view.weights, self.gaps
-        own_reach = 2.0 * self.fighter.profile.stats.m
-        # Moving ground may nudge a model into reach, so the danger fades just beyond it.
-        close = (1 - (gaps - self.charges) / weights.leeway).clip(0, 1) * self.free
-        close *= self.charges > 0
-        poised = gaps <= own_reach
-        racing = self.to.worth * (bool(self.to.goal) and not isinstance(self.to.goal, Hold))
-        if racing:  # An enemy too near forbids running.
-            slowed = gaps.min(axis=1) <= options(view.battle).no_running_within + 2
-            self.positions.add("to keep running", slowed * (-racing * weights.slowed))
-        if not close.any() and not poised.any():
-            return
-        reached = self._in_the_open | (gaps <= options(view.battle).blind_charge)
-        losses, gains = [], []
-        for n in self.near:
-            theirs, prize = self.enemies.fighters[n], view.worth(self.enemies.models[n])
-            dealt, taken = fighters.clash(theirs, self.fighter, weights)
-            loss = dealt * self.worth - weights.striking_back * taken * prize
-            losses.append(max(0.02, loss) + racing * weights.caught)
-            dealt, taken = fighters.clash(self.fighter, theirs, weights)
-            gains.append(max(0.0, min(dealt, 0.6) * prize - taken * self.worth))
-        exposed = close * reached * losses
-        harm = np.minimum(exposed.sum(axis=1), weights.mobbing * exposed.max(axis=1))
-        harm *= weights.caution * weights.charged / (1 + weights.shelter * support)
-        self.positions.add("to keep from being charged", -harm)
-        if view.rounds_left > 1 and not racing:
-            best = ((poised & reached) * gains).max(axis=1)
-            self.positions.add("ready to charge", weights.aggression * weights.poised * best)
-
-    def _add_fire(self) -> None:
-        guns = (self.ranges > 0) & self.free
-        if not guns.any():
-            return
-        weights = self.view.weights
-        shares = [
-            fighters.at_range(fighters.shot(self.enemies.fighters[n], self.fighter, 1), weights)
-            if armed
-            else 0.0
-            for n, armed in zip(self.near, guns.tolist(), strict=True)
-        ]
-        hurt = np.minimum((self._seen & (self.gaps <= self.ranges + 2)).dot(shares), 0.5)
-        cost = weights.caution * weights.shot_at * self.worth
-        if self._besieging:
-            cost *= weights.besieging
-        self.positions.add("out of the line of fire", -cost * hurt)
-
-    @cached_property
-    def _besieging(self) -> bool:
-        """Whether its side holds back, and has a weapon that outranges all the enemy's."""
-        view = self.view
-        if plans()[view.intent.plan].rest != "wait":
-            return False
-        return enemies_of(view.battle, 1 - view.side).longest > self.enemies.longest + OUTRANGE
-
-    def _add_shots(self, checked: int) -> None:
-        """A rough figure for every walk, and the rules' own for staying and for the best few."""
-        view, model, positions = self.view, self.model, self.positions
-        if why_not_shoot(view.battle, model):
-            return
-        weights, missile = view.weights, fighters.longest(self.fighter.profile)
-        hoped = [
-            fighters.at_range(fighters.shot(self.fighter, self.enemies.fighters[n], 1), weights)
-            * view.worth(self.enemies.models[n])
-            for n in self.near
-        ]
-        aimed = self._seen & self.free & (self.gaps <= missile.range)
-        for_range = np.where(self.gaps <= missile.range / 2, 1.0, LONG_RANGE)
-        shots = (aimed * hoped * for_range).max(axis=1)
-        if view.rounds_left > 1 and view.job(model)[0] == SHOOT:
-            positions.add("for a field of fire", weights.shooting * weights.next_shot * shots)
-        shots *= self.walks * (not missile.move_or_fire)
-        shots[0] = best_shot(view, model)
-        for _ in range(checked):
-            row = int((positions.scores + weights.shooting * shots).round(9).argmax())
-            if row and shots[row] and self.walks[row]:
-                there = model.moved(positions.ends[row].tolist()).marked(Mark.MOVED)
-                shots[row] = best_shot(view, there)
-        positions.add("for a shot", weights.shooting * shots)
-
-    @cached_property
-    def _woods(self) -> tuple[np.ndarray, Floats]:
-        battle = self.view.battle
-        return battle.remember(
-            "rounded woods", lambda: rounded([piece.shape for piece in battle.pieces(*WOODS)])
-        )
-
-    @cached_property
-    def _in_the_open(self) -> np.ndarray:
-        """Nobody sees into a wood or out of one, or through a wall."""
-        centres, radii = self._woods
-        places = np.concatenate((self.points, self.centres))
-        out = ~(np.abs(places[:, None] - centres) < radii - self.radius).any(axis=1)
-        seen: np.ndarray = out[: len(self.points), None] & out[len(self.points) :]
-        if walls := [p.shape for p in screens(self.view.battle) if p.kind not in WOODS]:
-            posts = self.centres.view(np.float64).reshape(-1, 2)
-            seen &= ~screened(walls, self.positions.ends, posts)
-        return seen
-
-    @cached_property
-    def _seen(self) -> np.ndarray:
-        """Also past the woods between, taken as circles."""
-        centres, radii = self._woods
-        lines = self.centres - self.points[:, None]
-        along = (centres - self.points[:, None])[:, None, :] / (lines[:, :, None] + 1e-9)
-        aside = np.abs(along.imag) * np.abs(lines)[:, :, None]
-        hidden = ((along.real > 0) & (along.real < 1) & (aside < radii - 0.5)).any(axis=2)
-        seen: np.ndarray = self._in_the_open & ~hidden
-        return seen
-
-
-def _slack(friend: Model, following: float) -> float:
-    """How much nearer a friend can be counted as. One that is down is no help at all."""
-    if not standing(friend):
-        return -COMPANY
-    return 0.0 if Mark.MOVED in friend.marks else following * warrior(friend).stats.m

@@ -1,26 +1,33 @@
 """Mordheim's warriors as a plan sees them, and the answer to each of its questions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 
 from sim.engine.battle import Battle
 from sim.engine.parts import RESERVE, Model
+from sim.geometry.gaits import Gait
 from sim.players.choice import Choice, best_first
 from sim.players.forecast import OUTRANGE
-from sim.players.games.mordheim import assault, shots
+from sim.players.games.mordheim import assault, shots, spells
 from sim.players.games.mordheim.enemies import enemies_of
-from sim.players.games.mordheim.fighters import TYPICAL, Fighter, blows, longest, shot
+from sim.players.games.mordheim.fighters import longest, rated
+from sim.players.games.mordheim.infiltrating import infiltrations
 from sim.players.games.mordheim.moving import hiding, moves
 from sim.players.placing import redeployments
 from sim.players.units import Unit
 from sim.players.view import Tactics, View
+from sim.systems.mordheim.falls import gait_of
 from sim.systems.mordheim.fights import Fights
 from sim.systems.mordheim.movement import why_not_move
-from sim.systems.mordheim.warriors import DOWN, Mark, Special, Warrior, standing, warrior
+from sim.systems.mordheim.specials import Trait
+from sim.systems.mordheim.warriors import DOWN, Mark, standing, warrior
 
 JUST = 0.1
 """Inches inside a range."""
+LEADER = 0.3
+"""What a leader is worth on top, in average models."""
+STAND_OFF = 0.6
+"""The share of its range at which a shooter stands, where short range is too near."""
 RUNNING = 1.6
 """A model that runs when it can covers about this many times its Movement in a turn."""
 
@@ -32,15 +39,16 @@ class Mordheim(Tactics):
 
     def strength(self, model: Model) -> float:
         """A leader's Leadership stands between the warband and a rout."""
-        return _rated(warrior(model))[0] + 0.3 * model.leader
+        strength = rated(warrior(model)).strength
+        return strength + LEADER if model.leader else strength
 
     def units(self, battle: Battle, side: int) -> Sequence[Unit]:
         found = []
         for model in battle.force(side):
             if model.on_table or model.where == RESERVE:
                 profile = warrior(model)
-                pace = profile.stats.m * (1 if profile.has(Special.NO_RUNNING) else RUNNING)
-                _, dealt, fire = _rated(profile)
+                pace = profile.stats.m * (1 if profile.has(Trait.NO_RUNNING) else RUNNING)
+                _, dealt, fire = rated(profile)
                 reach = longest(profile).range if profile.missiles else 0.0
                 down = not standing(model)
                 found.append(Unit(model, 1, self.strength(model), pace, dealt, fire, reach, down))
@@ -51,15 +59,23 @@ class Mordheim(Tactics):
         profile = warrior(model)
         if not profile.missiles or model.side is None:
             return 0.0
-        own, enemies = longest(profile).range, enemies_of(battle, model.side)
+        own = longest(profile).range
+        enemies = enemies_of(battle, model.side)
         if own > enemies.longest + OUTRANGE:
-            return max(0.6 * own, enemies.longest + OUTRANGE)
+            return max(STAND_OFF * own, enemies.longest + OUTRANGE)
         short = own / 2 - JUST
-        return short if short > enemies.charges.max(initial=0.0) else 0.6 * own
+        return short if short > enemies.charges.max(initial=0.0) else STAND_OFF * own
+
+    def gait(self, model: Model) -> Gait:
+        return gait_of(model.without(*DOWN))
+
+    def gun(self, model: Model) -> float:
+        return longest(warrior(model)).range if warrior(model).missiles else 0.0
 
     def quarries(self, battle: Battle, side: int) -> Sequence[Model]:
         """One that is outnumbered already will most likely have fallen before more arrive."""
-        enemies, fights = battle.side(1 - side), battle.state(Fights).foes
+        enemies = battle.side(1 - side)
+        fights = battle.state(Fights).foes
         return [enemy for enemy in enemies if len(fights.get(enemy.id, ())) < 2] or enemies
 
     def health(self, battle: Battle, model: Model) -> float:
@@ -91,25 +107,20 @@ class Mordheim(Tactics):
             case "move":
                 return _movement(view, thorough)
             case "shoot":
-                return best_first(shots.shots(view))
+                return shots.shots(view)
+            case "spell-move":
+                return best_first(spells.spell_moves(view))
+            case "gift":
+                return best_first(spells.gifts(view))
+            case "infiltrate":
+                return infiltrations(view)
+            case "second-target":
+                return best_first(shots.second_targets(view))
             case "strike":
                 return best_first(shots.strikes(view))
             case "intercept":
                 return best_first(shots.interceptions(view))
         return ()
-
-
-@lru_cache(maxsize=512)
-def _rated(profile: Warrior) -> tuple[float, float, float]:
-    """Its strength, and how often its blows and its shots fell a typical warrior."""
-    own = Fighter(profile, profile.stats.w)
-    dealt = blows(own, TYPICAL).felled
-    fire = shot(own, TYPICAL, 0).felled if profile.missiles else 0.0
-    taken = max(0.02, blows(TYPICAL, own).felled)
-    if profile.missiles and longest(profile).range < 12:
-        fire /= 4  # It gets one shot, at best, before the fight.
-    # Every loss counts alike towards a rout, so the best are worth only a little more.
-    return 0.4 + 0.6 * ((dealt + fire / 2) / taken) ** 0.5, dealt, 1.5 * fire
 
 
 def _movement(view: View, thorough: bool) -> Iterator[Choice]:

@@ -1,4 +1,8 @@
-"""Many blocks at once. Points are complex numbers, and so are directions."""
+"""Many blocks at once. Points are complex numbers, and so are directions.
+
+Multiplying by a direction's conjugate turns a point into that block's own axes: the real part is
+then ahead of it, and the imaginary part to its left.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -84,12 +88,13 @@ class Sighting:
         centre = (others.centres[theirs] - viewers.centres[ours]) * turn
         self.ahead = centre.real
         self.aside = np.abs(centre.imag)
-        askew = others.facings[theirs] * turn
-        alike, across = np.abs(askew.real), np.abs(askew.imag)
+        facing = others.facings[theirs] * turn
+        cos, sin = np.abs(facing.real), np.abs(facing.imag)
         width, depth = others.half_widths[theirs], others.half_depths[theirs]
-        self.reach_ahead = alike * depth + across * width
-        self.reach_aside = alike * width + across * depth
-        self._front = centre + askew * depth
+        # How far the other extends from its own centre, along each of the viewer's axes.
+        self.reach_ahead = cos * depth + sin * width
+        self.reach_aside = cos * width + sin * depth
+        self._front = centre + facing * depth
         self._corners = others.corners[theirs], viewers.centres[ours], turn
 
     @cached_property
@@ -128,7 +133,8 @@ class Sighting:
         """Which of `FACES` the other would charge."""
         ahead, aside = self._front.real, np.abs(self._front.imag)
         flank = aside - self.half_width > np.abs(ahead) - self.half_depth
-        return np.where(flank, 1, 2 * (ahead < 0))
+        front_or_rear = np.where(ahead < 0, FACES.index(Face.REAR), FACES.index(Face.FRONT))
+        return np.where(flank, FACES.index(Face.LEFT), front_or_rear)
 
     @cached_property
     def wheel(self) -> Floats:

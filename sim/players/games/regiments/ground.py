@@ -70,16 +70,18 @@ def _cells(shape: Outline, solid: bool, columns: int, rows: int) -> tuple[np.nda
     return x[inside], y[inside]
 
 
-def toll(battle: Battle, unit: Regiment, pieces: Iterable[Terrain], pace: Pace) -> float:
+def terrain_losses(battle: Battle, unit: Regiment, pieces: Iterable[Terrain], pace: Pace) -> float:
     """The share of its Wounds that a unit would lose, if all of it crossed these pieces."""
     return min(1.0, sum(share_lost(battle, unit, piece, pace) for piece in pieces))
 
 
-def toll_of_route(battle: Battle, unit: Regiment, route: field.Route, pace: Pace) -> float:
+def terrain_losses_on_route(
+    battle: Battle, unit: Regiment, route: field.Route, pace: Pace
+) -> float:
     """The same for the models that a route would really take over each piece."""
     flying = bool(unit.troop.fly) and pace == "charge"
     total = 0.0
-    for piece in field.trodden(battle, unit, route, flying):
+    for piece in field.terrain_crossed(battle, unit, route, flying):
         if share := share_lost(battle, unit, piece, pace):
-            total += share * len(field.treading(battle, unit, route, piece)) / unit.size
+            total += share * len(field.members_crossing(battle, unit, route, piece)) / unit.size
     return min(1.0, total)

@@ -19,6 +19,8 @@ from sim.systems.regiments.units import Regiment, regiments
 
 TOUCHING = 0.01
 """Units this near a place are equally near, and then the stronger is taken to have it."""
+WITHIN_THE_WALLS = 1000.0
+"""A garrison is nearer than any unit that only touches its building."""
 
 
 @dataclass
@@ -33,7 +35,11 @@ class Contest:
     def presence(self, unit: Regiment, gaps: Floats) -> Floats:
         """How strong a claim a unit has at these gaps: 0 if it has none."""
         room = self.goal.area.within - gaps
-        if self.goal.by == "nearest":
+        if unit.building and self.goal.by != "nearest":
+            claim = np.full(len(gaps), unit.size)
+        elif unit.building:
+            claim = room + WITHIN_THE_WALLS * (gaps < TOUCHING) + EPS
+        elif self.goal.by == "nearest":
             claim = np.where(gaps < TOUCHING, self.goal.area.within + unit.strength, room) + EPS
         else:
             claim = np.minimum(unit.size, unit.abreast * (1 + room / unit.troop.base.depth))
@@ -59,23 +65,26 @@ def _gap(battle: Battle, ground: Footprint, block: Block) -> float:
 
 
 class Claims:
+    """Every contest in a battle, as one side sees it."""
+
     def __init__(self, view: View, turns_left: Sequence[int]) -> None:
         self.view = view
         self.turns_left = turns_left
 
     @cached_property
     def contests(self) -> list[Contest]:
-        view, models = self.view, self.view.battle.models
+        view = self.view
+        models = view.battle.models
         found = []
         for goal in view.goals:
             if isinstance(goal, Hold) and not goal.dormant:
                 rival = next((each for each in view.enemy_goals if each.id == goal.id), None)
                 goals = {view.side: goal, 1 - view.side: rival}
-                gaps = [
-                    (unit, _gap(view.battle, goal.area.ground, unit.block))
-                    for unit in regiments(view.battle)
-                    if (its := goals[unit.side]) and its.counts(models[unit.ensign])
-                ]
+                gaps = []
+                for unit in regiments(view.battle):
+                    own_goal = goals[unit.side]
+                    if own_goal and own_goal.counts(models[unit.ensign]):
+                        gaps.append((unit, _gap(view.battle, goal.area.ground, unit.block)))
                 prize = view.prize(goal) / (1 + view.weights.too_early * (view.rounds_left - 1))
                 found.append(Contest(goal, view.weights.holding * prize, gaps))
         return found
@@ -109,7 +118,8 @@ class Claims:
             if gap is None or gap > area.within + stride + unit.block.radius:
                 continue
             claims = [contest.presence(unit, places.gaps_to(area.ground))]
-            rivals, comers = [], []
+            rivals = []  # The enemy's claims as they stand,
+            comers = []  # and as they could be after its next move.
             for other, gap in contest.gaps:
                 if other.side != unit.side:
                     rivals.append(contest.presence(other, np.array([gap])))
@@ -117,15 +127,14 @@ class Claims:
                 elif other.id != unit.id:
                     claims.append(contest.presence(other, np.array([gap])))
             ours = contest.total(claims)
-            edges = [contest.edge(ours, contest.total(theirs)) for theirs in (rivals, comers)]
-            found.append(
-                (f"to hold {contest.goal.name}", contest.prize * (edges[0] + edges[1]) / 2)
-            )
+            now = contest.edge(ours, contest.total(rivals))
+            later = contest.edge(ours, contest.total(comers))
+            found.append((f"to hold {contest.goal.name}", contest.prize * (now + later) / 2))
         return found
 
     def _soonest(self, enemy: Regiment, gap: float) -> float:
         """How near it could come in its next turn."""
         battle = self.view.battle
-        if not self.turns_left[enemy.side] or engaged(battle, enemy):
+        if not self.turns_left[enemy.side] or engaged(battle, enemy) or enemy.building:
             return gap
         return max(0.0, gap - allowance(battle, enemy)[1])

@@ -1,5 +1,6 @@
 """The moves that are worth a look, and where each would leave a unit."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -14,14 +15,21 @@ from sim.players.games.regiments.blocks import Blocks, directions
 from sim.players.games.regiments.holding import TOUCHING
 from sim.players.games.regiments.worths import Worths
 from sim.systems.regiments import field
+from sim.systems.regiments.manoeuvres import MARCH
 from sim.systems.regiments.units import Mark, Regiment
 
+# Degrees: the wheels that a regiment tries, and the lines off its way that a nimble unit does.
 WHEELS = -45, -20, 20, 45
 FINE_WHEELS = -70, -50, -35, -22, -10, 10, 22, 35, 50, 70
 BEARINGS = 0, -25, 25, -55, 55, -90, 90, -135, 135, 180
 FINE_BEARINGS = tuple(range(-165, 181, 15))
 SHORT = 0.002
 """How far a move stops short of what it would touch."""
+LEAST_MOVE = 0.2
+"""Inches."""
+MOST_WHEEL = 80
+WORTH_A_REFORM = 25
+"""Degrees."""
 
 
 class Order(NamedTuple):
@@ -52,15 +60,16 @@ class Orders:
         centres = complex(*block.centre) + far * directions(block.facing + degrees + aside)
         self.costs: Floats = far
         if not self.move.free:
-            wheels = degrees * ~self.reforms
+            wheels = np.where(self.reforms, 0, degrees)
             # From the corner that it wheels about to its centre, as the unit sees it.
             arm = -block.depth / 2 + 1j * np.sign(wheels) * block.width / 2
-            centres += arm * (facings - facings[0]) * ~self.reforms
+            centres += np.where(self.reforms, 0, arm * (facings - facings[0]))
             self.costs = np.radians(np.abs(wheels)) * block.width + far * np.where(aside, 2, 1)
         self.ends = Blocks.like(block, centres, facings)
 
     def answer(self, row: int) -> Answer:
-        order, unit = self.orders[row], self.unit
+        order = self.orders[row]
+        unit = self.unit
         if order.reform:
             facing = round((unit.facing + order.degrees) % 360, 3)
             return Answer("reform", unit.ensign, (), facing, unit.abreast)
@@ -76,14 +85,16 @@ def orders_for(
         for other in (*worths.ours, *worths.enemies)
         if other.id != unit.id and unit.block.near(other.block, move.allowance + field.APART)
     ]
-    stride, most = move.stride, move.allowance
+    stride = move.stride
+    most = move.allowance
     paces = {stride / 2, stride, (stride + most) / 2, most}
     if worths.rules.difficult_terrain and not move.free:
-        paces |= {stride - 1, most - 2}
+        paces |= {stride - 1, most - MARCH}  # What difficult terrain would leave.
     if fine:
         paces |= {most * n / 8 for n in range(1, 8)}
     kind = _free_orders if move.free else _drilled_orders
-    found = kind(worths, unit, near, sorted(pace for pace in paces if pace > 0.2), turn, foe, fine)
+    distances = sorted(pace for pace in paces if pace > LEAST_MOVE)
+    found = kind(worths, unit, near, distances, turn, foe, fine)
     return Orders(unit, move, list(dict.fromkeys((STAY, *found, *_to_touch(worths, unit, move)))))
 
 
@@ -91,12 +102,11 @@ def _room(
     worths: Worths, unit: Regiment, near: Sequence[Regiment], start: Block, bearing: float
 ) -> float:
     """How far it can go before it is too close to another unit."""
-    room = 99.0
+    room = math.inf
     for other in near:
-        apart = other.side != unit.side or worths.rules.clear_of_friends
-        room = min(
-            room, start.run_to(other.block, bearing) - (1.2 * field.APART if apart else 0.05)
-        )
+        keeps_apart = other.side != unit.side or worths.rules.clear_of_friends
+        spare = 1.2 * field.APART if keeps_apart else 0.05  # A slanting approach needs over 1".
+        room = min(room, start.run_to(other.block, bearing) - spare)
     return room
 
 
@@ -114,9 +124,9 @@ def _free_orders(
         yield Order(round(swerve(block.facing, bearing_to(block.centre, foe)), 3), 0)
     for off in FINE_BEARINGS if fine else BEARINGS:
         bearing = block.facing + turn + off
-        room = 99.0 if unit.troop.fly else _room(worths, unit, near, block, bearing)
+        room = math.inf if unit.troop.fly else _room(worths, unit, near, block, bearing)
         for far in dict.fromkeys(min(pace, room) for pace in paces):
-            if far > 0.2:
+            if far > LEAST_MOVE:
                 facing = bearing_to(along(block.centre, bearing, far), foe)
                 degrees = round(swerve(block.facing, facing), 3)
                 yield Order(degrees, far - SHORT, turn + off - degrees)
@@ -133,7 +143,7 @@ def _drilled_orders(
 ) -> Iterator[Order]:
     block = unit.block
     about = round(swerve(block.facing, bearing_to(block.centre, foe)))
-    wanted = (max(-80, min(80, each)) for each in (turn, round(turn / 2), about))
+    wanted = (max(-MOST_WHEEL, min(MOST_WHEEL, each)) for each in (turn, round(turn / 2), about))
     wheels = [each for each in (*wanted, *(FINE_WHEELS if fine else WHEELS)) if abs(each) > 2]
     for degrees in dict.fromkeys((0, *wheels)):
         arc = block.arc(degrees)
@@ -141,12 +151,14 @@ def _drilled_orders(
             yield Order(degrees, 0)
             room = _room(worths, unit, near, block.wheeled(degrees), block.facing + degrees)
             for far in dict.fromkeys(min(pace - arc, room) for pace in paces):
-                if far > 0.2:
+                if far > LEAST_MOVE:
                     yield Order(degrees, far - SHORT)
     if not unit.has(Mark.MOVED):
-        far = worths.reach(unit).base / 2 - SHORT
+        far = worths.charge_range(unit).base / 2 - SHORT
         yield from (Order(0, far, aside) for aside in (90, 180, 270))
-        yield from (Order(each, 0, reform=True) for each in (turn, about) if abs(each) > 25)
+        for degrees_round in (turn, about):
+            if abs(degrees_round) > WORTH_A_REFORM:
+                yield Order(degrees_round, 0, reform=True)
 
 
 def _to_touch(worths: Worths, unit: Regiment, move: Manoeuvre[Any]) -> Iterator[Order]:
@@ -161,7 +173,9 @@ def _to_touch(worths: Worths, unit: Regiment, move: Manoeuvre[Any]) -> Iterator[
             start = block.centred(block.centre, block.facing + degrees)
             left = move.allowance
             if not move.free:
-                start, left = block.wheeled(degrees), left - block.arc(degrees)
+                start = block.wheeled(degrees)
+                left -= block.arc(degrees)
             far, met = field.run(worths.battle, start, start.facing, max(0, left), ())
             if met and far > SHORT:
-                yield Order(degrees, far - SHORT - field.APART * worths.rules.clear_of_friends)
+                gap = field.APART if worths.rules.clear_of_friends else 0.0
+                yield Order(degrees, far - SHORT - gap)

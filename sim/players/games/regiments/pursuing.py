@@ -17,27 +17,26 @@ from sim.players.games.regiments.combats import (
     duel_worth,
     present_combat,
 )
-from sim.players.games.regiments.errands import errand, quarry
-from sim.players.games.regiments.ground import toll_of_route
+from sim.players.games.regiments.ground import terrain_losses_on_route
 from sim.players.games.regiments.moving import add_standing, positions_of
-from sim.players.games.regiments.prospects import Prospects
+from sim.players.games.regiments.objectives import destination_of, enemy_to_fight
+from sim.players.games.regiments.threat_map import ThreatMap
 from sim.players.games.regiments.worths import Worths
 from sim.players.jobs import nearest_point
 from sim.players.positions import Positions
 from sim.systems.regiments import field
 from sim.systems.regiments.aftermath import Beaten
 from sim.systems.regiments.combat_odds import fates_of
+from sim.systems.regiments.distances import chance_to_catch, flee_range
 from sim.systems.regiments.editions import COMBAT
 from sim.systems.regiments.fights import Fights
-from sim.systems.regiments.giving_ground import GIVE_GROUND
-from sim.systems.regiments.nerve import cold_blooded
-from sim.systems.regiments.pursuit import chance_to_catch, dash_range
-from sim.systems.regiments.results import FALL_BACK, FLEE, GIVE, BreakTest
+from sim.systems.regiments.giving_ground import GIVE_GROUND_INCHES
+from sim.systems.regiments.results import FALL_BACK, FLEE, GIVE_GROUND, BreakTest
 from sim.systems.regiments.units import Regiment, regiment
 
 
 def stubbornness(worths: Worths, unit: Regiment, test: BreakTest) -> Iterator[Choice]:
-    fates = fates_of(test, cold_blooded(worths.rules, unit, "Break"))
+    fates = fates_of(test)
     falling_back = worths.weights.falling_back * worths.worth(unit) + worths.claims.stake(unit)
     tested = fates.get(FLEE, 0) * worths.loss(unit, 1.0) + fates.get(FALL_BACK, 0) * falling_back
     yield Choice(Answer("stubborn"), -falling_back, "no risk of a rout")
@@ -51,36 +50,36 @@ def _standings(worths: Worths, unit: Regiment, blocks: Sequence[Block]) -> Posit
         return positions
     clock = worths.battle.clock
     we_move_next = clock.phase == COMBAT and clock.side != unit.side and bool(worths.turns_after)
-    add_standing(worths, unit, Prospects(worths, unit, places), positions, we_move_next)
+    add_standing(worths, unit, ThreatMap(worths, unit, places), positions, we_move_next)
     return positions
 
 
-def _rush(worths: Worths, unit: Regiment, bearing: float) -> tuple[float, str]:
+def _run_on(worths: Worths, unit: Regiment, bearing: float) -> tuple[float, str]:
     """What running on is worth beside staying, for where it would end, and the chief reason."""
-    battle, block = worths.battle, unit.block
+    battle = worths.battle
+    block = unit.block
     start = block.centred(block.centre, bearing)
-    ranged = dash_range(battle, unit)
+    roll = flee_range(battle, unit)
     rest = [each for each in field.others(battle, unit.id) if not start.overlaps(each.block)]
-    room, met = field.run(battle, start, bearing, ranged.longest, rest)
+    room, met = field.run(battle, start, bearing, roll.longest, rest)
     end = start.slid(bearing, min(room, MEAN_FLIGHT))
-    worth = (
-        -worths.weights.toll
-        * worths.worth(unit)
-        * toll_of_route(battle, unit, [start, end], "pursue")
-    )
-    reasons = {"the ground is dangerous": worth}
+    lost = terrain_losses_on_route(battle, unit, [start, end], "pursue")
+    reasons = {"the ground is dangerous": -worths.weights.toll * worths.worth(unit) * lost}
     if isinstance(met, Regiment) and met.side != unit.side and (met.fleeing or worths.turns_after):
         gain = worths.worth(met)
         if not met.fleeing:
             face = met.block.face_to(block.centre)
             gain = charge_worth(worths, unit, met, face, worths.turns_after - 1)
         reason = f"on into {met.name}" if gain > 0 else f"{met.name} would be in the way"
-        reasons[reason] = ranged.chance(room) * gain
+        reasons[reason] = roll.chance(room) * gain
     positions = _standings(worths, unit, [block, end])
     for reason, each in positions.features.items():
         reasons[reason] = worths.weights.afterwards * float(each[1] - each[0])
     total = sum(reasons.values())
-    return total, max(reasons, key=lambda reason: reasons[reason] * total) if total else ""
+    if not total:
+        return total, ""
+    chief = max if total > 0 else min
+    return total, chief(reasons, key=reasons.__getitem__)
 
 
 def _parted(worths: Worths, beaten: Beaten) -> Worths:
@@ -100,15 +99,16 @@ def pursuits(worths: Worths, beaten: Beaten) -> Iterator[Choice]:
     for offer in worths.view.decision.open():
         if not isinstance(offer, Option) or not offer.value:
             continue
-        foe, fate = regiment(battle, offer.value), beaten.fates[offer.value]
+        foe = regiment(battle, offer.value)
+        fate = beaten.fates[foe.id]
         bearing = bearing_to(unit.block.centre, foe.block.centre)
-        if fate == GIVE:
+        if fate == GIVE_GROUND:
             gain, extra, reason = _following_up(worths, unit, bearing)
             why = "to keep them in the fight"
         else:
-            extra, reason = _rush(_parted(worths, beaten), unit, bearing)
-            quarry_range = dash_range(battle, foe, orderly=fate == FALL_BACK)
-            caught = chance_to_catch(dash_range(battle, unit), quarry_range)
+            extra, reason = _run_on(_parted(worths, beaten), unit, bearing)
+            quarry_range = flee_range(battle, foe, orderly=fate == FALL_BACK)
+            caught = chance_to_catch(flee_range(battle, unit), quarry_range)
             if fate == FLEE:
                 gain = caught * (1 - worths.flight(foe)) * worths.worth(foe)
                 why = "to run them down"
@@ -126,7 +126,7 @@ def _following_up(worths: Worths, unit: Regiment, bearing: float) -> tuple[float
     if worths.turns_after:
         gain = combat_worth(worths, present_combat(worths, unit), worths.turns_after - 1)
         gain += worths.weights.pressing * worths.worth(unit)
-    places = Blocks.of([unit.block, unit.block.slid(bearing, GIVE_GROUND)])
+    places = Blocks.of([unit.block, unit.block.slid(bearing, GIVE_GROUND_INCHES)])
     changes = [(float(each[1] - each[0]), why) for why, each in worths.claims.worths(unit, places)]
     _, reason = max(changes, key=lambda change: abs(change[0]), default=(0, ""))
     return gain, sum(change for change, _ in changes), reason
@@ -140,7 +140,7 @@ def _charging_again(worths: Worths, unit: Regiment, foe: Regiment) -> float:
 
 
 def overruns(worths: Worths, unit: Regiment) -> Iterator[Choice]:
-    worth, reason = _rush(worths, unit, unit.facing)
+    worth, reason = _run_on(worths, unit, unit.facing)
     yield Choice(Answer("chase"), worth, reason)
     reforming = worths.weights.reforming * worths.worth(unit)
     yield Choice(Answer("stay"), reforming, reason if worth < 0 else "to reform")
@@ -148,14 +148,22 @@ def overruns(worths: Worths, unit: Regiment) -> Iterator[Choice]:
 
 def reforms(worths: Worths, unit: Regiment) -> Iterator[Choice]:
     """Facing any of the enemies, or its errand."""
-    block, weights = unit.block, worths.weights
-    to, hunted = errand(worths, unit), quarry(worths, unit, busy=True)
+    block = unit.block
+    weights = worths.weights
+    hunted = enemy_to_fight(worths, unit, busy=True)
     if not hunted:
         return
-    foes = [each for each in worths.enemies if block.near(each.block, worths.reach(each).longest)]
-    aim, why = hunted[0].block.centre, f"to face {hunted[0].name}"
-    if to and block.distance(spot := nearest_point(to.area, block.centre)) > block.radius:
-        aim, why = spot, to.reason
+    foes = [
+        each for each in worths.enemies if block.near(each.block, worths.charge_range(each).longest)
+    ]
+    enemy, _ = hunted
+    aim = enemy.block.centre
+    why = f"to face {enemy.name}"
+    if to := destination_of(worths, unit):
+        spot = nearest_point(to.area, block.centre)
+        if block.distance(spot) > block.radius:
+            aim = spot
+            why = to.reason
     wanted = bearing_to(block.centre, aim)
     turn = swerve(block.facing, wanted)
     facings = [block.facing + turn * share for share in (0, 1, 0.7, 0.4)]

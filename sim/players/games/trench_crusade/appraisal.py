@@ -32,7 +32,7 @@ class Appraisal:
 
     def stake(self, model: Model) -> list[float]:
         """What Out of Action, Down and Blood would cost its side."""
-        shares = self.shares[model.has(Mark.DOWN) + 2 * is_tough(model)]
+        shares = self.shares[int(is_tough(model)), int(model.has(Mark.DOWN))]
         stake: list[float] = shares.dot((self.worth(model), self.errand(model), 0, 0)).tolist()
         return stake
 
@@ -46,12 +46,13 @@ class Appraisal:
 def _shares(weights: Weights, last_round: bool) -> Floats:
     """What each injury takes of a model's worth, its ward, its errand and its hold on a place.
 
-    There is one chart each for the standing, the Down, the Tough, and the Tough that are Down.
+    It is read by whether the model is Tough, whether it is Down, the injury, and then those four.
     """
-    lasting, role = weights.last_wounds if last_round else 1.0, weights.role
+    lasting = weights.last_wounds if last_round else 1.0
+    role = weights.role
     out = np.array((1, role, role, role))
     down = np.array((weights.down * lasting, role, role * weights.slowed, 0))
     blood = np.array((weights.blood * lasting, 0, 0, 0))
     plain = [(out, down, blood), (out, 2 * blood, blood)]
     tough = [(felled + weights.scar * (out - felled), felled, blood) for _, felled, _ in plain]
-    return np.array(plain + tough)
+    return np.array((plain, tough))

@@ -9,15 +9,19 @@ from functools import lru_cache
 
 import numpy as np
 
+from sim.engine.hooks import Tally
 from sim.geometry.plane import Floats
-from sim.systems.trench_crusade.armoury import Keyword, Weapon
-from sim.systems.trench_crusade.attacks import hit_of, outlook_of
+from sim.systems.trench_crusade.armoury import Weapon
+from sim.systems.trench_crusade.attacks import LONG_RANGE, handling, hit_of, injury_odds_of
 from sim.systems.trench_crusade.field import MELEE
 from sim.systems.trench_crusade.odds import passes
 from sim.systems.trench_crusade.troops import BEST_ARMOUR, Soldier
 
 FURTHEST = 60
+"""The longest range of any weapon."""
 MOST_LOST = 3
+FELLING = slice(2)
+"""The entries for Out of Action and Down."""
 GAPS = np.arange(FURTHEST + 1)
 LONGEST_CHARGE = 12
 INTO_MELEE = 0.25
@@ -30,8 +34,8 @@ FOOTINGS = FREE, DOWN, VICTIM_IN_MELEE, IN_MELEE = range(4)
 
 def harm(weapon: Weapon, net: int, armour: int, long: bool, finishing: bool = False) -> Floats:
     """What one attack does."""
-    out, down, minor = outlook_of(weapon, net, armour, long=long, finishing=finishing)
-    extra = hit_of(weapon, False).extra_blood * (out + down + minor)
+    out, down, minor = injury_odds_of(weapon, net, armour, long=long, finishing=finishing)
+    extra = len(hit_of(weapon, False).draws_blood) * (out + down + minor)
     return np.array((out, down, minor + extra))
 
 
@@ -45,7 +49,7 @@ def _chart(weapon: Weapon, net: int, long: bool = False, finishing: bool = False
 
 def _better(first: Floats, second: Floats) -> Floats:
     """Cell by cell, whichever fells more."""
-    fells_more = second[..., :2].sum(axis=-1) > first[..., :2].sum(axis=-1)
+    fells_more = second[..., FELLING].sum(axis=-1) > first[..., FELLING].sum(axis=-1)
     return np.where(fells_more[..., None], second, first)
 
 
@@ -55,7 +59,7 @@ def shots(skill: int, guns: tuple[Weapon, ...], fired: int = 0) -> Floats:
     best = np.zeros((len(GAPS), MOST_LOST + 1, 1 - BEST_ARMOUR, 3))
     for gun in guns:
         net = skill + gun.dice
-        far_net = net - (not gun.has(Keyword.IGNORE_LONG_RANGE, Keyword.SHOTGUN))
+        far_net = net if gun.rules.ignores_long_range else net + LONG_RANGE.value
         chart = np.zeros_like(best)
         chart[gun.range >= GAPS] = _chart(gun, far_net, long=True)
         chart[gun.range / 2 >= GAPS] = _chart(gun, net)
@@ -68,7 +72,8 @@ def blows(profile: Soldier, finishing: bool = False) -> Floats:
     """A Fight action with both hands. This chart has no gap."""
     total = np.zeros((MOST_LOST + 1, 1 - BEST_ARMOUR, 3))
     for hand, weapon in enumerate(profile.hands):
-        total += _chart(weapon, profile.melee + weapon.dice - hand, finishing=finishing)
+        net = profile.melee + Tally(handling(weapon, hand > 0)).total
+        total += _chart(weapon, net, finishing=finishing) * weapon.cleave
     return total
 
 

@@ -12,7 +12,9 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.battle import Battle
 from sim.engine.goals import Area, Avoid
+from sim.engine.table.heights import entered
 from sim.engine.table.places import screens
+from sim.engine.table.sightlines import heads_in_sight
 from sim.geometry.crossings import as_complex, screened
 from sim.geometry.outline import Outline
 from sim.geometry.plane import Floats, Point, off_line
@@ -35,6 +37,14 @@ def as_point(spot: complex) -> Point:
     return float(spot.real), float(spot.imag)
 
 
+def with_rise(gaps: Floats, rows: Floats, columns: Floats) -> Floats:
+    """Gaps as seen from above, given how high each row and each column is."""
+    if not rows.any() and not columns.any():
+        return gaps
+    rise = np.abs(rows[:, None] - columns)
+    return np.where(rise > 0, np.hypot(np.maximum(gaps, 0), rise), gaps)
+
+
 def gaps_to(area: Area, spots: Spots) -> Floats:
     """From each spot to an area. It is negative within the margin round the area's ground."""
     ground = area.ground
@@ -44,10 +54,10 @@ def gaps_to(area: Area, spots: Spots) -> Floats:
     return gaps
 
 
-def suffering(dangers: Sequence[Avoid], spots: Spots, radius: float) -> Flags:
+def in_danger(dangers: Sequence[Avoid], spots: Spots, radius: float) -> Flags:
     """Whether a base at each spot (columns) suffers from each danger (rows)."""
     if any(danger.area.ground.corners or danger.wholly for danger in dangers):
-        return np.array([gaps_to(d.area, spots) <= radius * (not d.wholly) for d in dangers])
+        return np.array([gaps_to(d.area, spots) <= (0 if d.wholly else radius) for d in dangers])
     centres = np.array([[complex(*danger.area.ground.at)] for danger in dangers])
     reaches = [[danger.area.ground.radius + danger.area.within + radius] for danger in dangers]
     within: Flags = np.abs(centres - spots) <= np.array(reaches)
@@ -70,7 +80,9 @@ def _merged(outlines: tuple[Outline, ...]) -> BaseGeometry:
     return merged
 
 
-def in_sight(battle: Battle, eyes: Spots, targets: Spots) -> Flags:
+def in_sight(
+    battle: Battle, eyes: Spots, targets: Spots, heights: tuple[Floats, Floats] | None = None
+) -> Flags:
     """From each eye (rows) to each target (columns). A wood is taken as a circle."""
 
     def find() -> tuple[tuple[Outline, ...], Spots, Floats]:
@@ -82,11 +94,15 @@ def in_sight(battle: Battle, eyes: Spots, targets: Spots) -> Flags:
     if len(woods):
         lines = (targets - eyes[:, None] + 1e-9)[:, :, None]
         to_woods = (woods - eyes[:, None])[:, None, :]
-        along = to_woods / lines
+        along = to_woods / lines  # Its real part is the share of the way, and the other is aside.
         between = (along.real > 0) & (along.real < 1) & (np.abs(along.imag * lines) < radii)
         # One sees into a wood and out of it.
         between &= (np.abs(to_woods) > radii) & (np.abs(woods - targets[:, None]) > radii)
         seen &= ~between.any(axis=2)
+    if entered(battle):
+        ours, theirs = heights or (np.zeros(len(eyes)), np.zeros(len(targets)))
+        heads = np.column_stack((as_points(targets), theirs))
+        seen &= heads_in_sight(battle, np.column_stack((as_points(eyes), ours)), heads)
     return seen
 
 
@@ -99,11 +115,13 @@ def delays(battle: Battle, spots: Spots, aim: complex, radius: float, wire: floa
     lengths = np.abs(lines) + 1e-9
     turns = lines.conj() / lengths  # Each turns its line to run along the x axis.
     centres, radii, rates, dangerous = battle.remember("slow ground", lambda: _slow(battle))
-    seen = (centres[:, None] - spots) * turns
-    half = np.sqrt(np.maximum((radii * radii)[:, None] - seen.imag**2, 0.0))
-    inside = np.minimum(seen.real + half, lengths) - np.maximum(seen.real - half, 0.0)
+    # Each piece is taken as a circle, from which each line cuts a chord.
+    turned = (centres[:, None] - spots) * turns
+    half = np.sqrt(np.maximum((radii * radii)[:, None] - turned.imag**2, 0.0))
+    inside = np.minimum(turned.real + half, lengths) - np.maximum(turned.real - half, 0.0)
     extra: Floats = (rates + wire * dangerous).dot(np.maximum(inside, 0.0))
-    start, end = as_point(spots[0]), as_point(aim)
+    start = as_point(spots[0])
+    end = as_point(aim)
     walls = [
         wall
         for wall in battle.remember("walls", lambda: _walls(battle))
@@ -135,11 +153,11 @@ def _corners(walls: tuple[Outline, ...]) -> Spots:
 
 def _round_walls(corners: Spots, lengths: Floats, radius: float) -> Floats:
     """For each wall, the lesser of the detours to left and right. Each line lies on the x axis."""
-    before, beyond = corners.real, lengths - corners.real
+    before = corners.real
+    beyond = lengths - corners.real
     asides = np.maximum(np.multiply.outer((1, -1), corners.imag) + radius, 0)
-    by_corner = (np.hypot(before, asides) + np.hypot(beyond, asides) - lengths) * (
-        before * beyond > 0
-    )
+    beside_the_line = before * beyond > 0
+    by_corner = (np.hypot(before, asides) + np.hypot(beyond, asides) - lengths) * beside_the_line
     left, right = by_corner.max(axis=1)
     detours: Floats = np.minimum(left, right).sum(axis=0)
     return detours

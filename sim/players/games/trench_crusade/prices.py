@@ -16,13 +16,15 @@ from sim.players.view import View
 HAULS = np.array((1.8, 7.0, 13.0))
 """The inches that a marker goes when handed across a base, with a move too, and with a Dash."""
 CIRCLE_SIDES = 12
+"""A round area is taken as a polygon of so many sides."""
 FAR = 1000.0
+"""More inches than any table has."""
 OUT_OF_REACH, TWO_MOVES_OFF, ONE_MOVE_OFF, IN_CONTACT = range(4)
 """How far off a marker a model starts."""
 
 
 @dataclass(frozen=True, eq=False)
-class Tariff:
+class Payouts:
     """The goals of both teams (ours is 0) for one round. Each array has an entry a goal."""
 
     goals: tuple[Bring, ...]
@@ -45,19 +47,24 @@ class Tariff:
         return depths
 
 
-def tariff(view: View, ours: tuple[Bring, ...], theirs: tuple[Bring, ...], radius: float) -> Tariff:
-    """For markers of this radius."""
-    key = "tariff", ours, theirs, radius, view.intent.point, view.battle.clock.round, view.weights
-    return view.battle.remember(key, lambda: _tariff(view, ours, theirs, radius))
-
-
-def _tariff(
+def payouts(
     view: View, ours: tuple[Bring, ...], theirs: tuple[Bring, ...], radius: float
-) -> Tariff:
-    rounds_left, weights, table = view.rounds_left, view.weights, view.battle.scenario.table
+) -> Payouts:
+    """For markers of this radius."""
+    key = "payouts", ours, theirs, radius, view.intent.point, view.battle.clock.round, view.weights
+    return view.battle.remember(key, lambda: _payouts(view, ours, theirs, radius))
+
+
+def _payouts(
+    view: View, ours: tuple[Bring, ...], theirs: tuple[Bring, ...], radius: float
+) -> Payouts:
+    rounds_left = view.rounds_left
+    weights = view.weights
+    table = view.battle.scenario.table
     goals = ours + theirs
     teams = np.array([0] * len(ours) + [1] * len(theirs))
-    nows, laters = [], []
+    nows = []
+    laters = []
     for goal in goals:
         prize = view.prize(goal)
         if goal.wins or not goal.area:
@@ -71,19 +78,28 @@ def _tariff(
             laters.append(prize * (1 - 1 / rounds_left))
     borders = [_sides(goal.area, table, radius) if goal.area else [] for goal in goals]
     most = max(1, *map(len, borders))
+    # Every area is given as many sides, by adding some that every spot is inside.
     padded = [sides + [(0.0, 0.0, -FAR)] * (most - len(sides)) for sides in borders]
     columns = np.array(padded).reshape(-1, 3).T.copy()
     signs = 1 - 2 * teams
     blur = weights.drift * math.sqrt(rounds_left - 1) + EPS
-    return Tariff(
-        goals, teams, signs * nows, signs * laters, columns[:2], columns[2], blur, weights
+    return Payouts(
+        goals=goals,
+        teams=teams,
+        now=signs * nows,
+        later=signs * laters,
+        normals=columns[:2],
+        offsets=columns[2],
+        blur=blur,
+        weights=weights,
     )
 
 
 @lru_cache(maxsize=16)
 def _sides(area: Area, table: Size, radius: float) -> list[tuple[float, float, float]]:
     """An area is taken as convex, and a table edge is no border."""
-    ground, margin = area.ground, area.within + radius
+    ground = area.ground
+    margin = area.within + radius
     if not ground.corners:
         inner = (ground.radius + margin) * math.cos(math.pi / CIRCLE_SIDES)
         turns = [2 * math.pi * n / CIRCLE_SIDES for n in range(CIRCLE_SIDES)]
@@ -92,7 +108,8 @@ def _sides(area: Area, table: Size, radius: float) -> list[tuple[float, float, f
     sides = []
     hull = Outline.around(ground.corners.polygon.convex_hull)  # type: ignore[arg-type]
     for x, y, ux, uy, length in hull.sides:
-        mx, my = x + ux * length / 2, y + uy * length / 2
+        mx = x + ux * length / 2
+        my = y + uy * length / 2
         if min(mx, my, table[0] - mx, table[1] - my) > EPS:
             sides.append((-uy, ux, ux * y - uy * x - margin))
     return sides
@@ -103,43 +120,30 @@ class Prices:
 
     def __init__(
         self,
-        tariff: Tariff,
+        payouts: Payouts,
         ids: tuple[str, ...],
         spots: tuple[complex, ...],
         bearers: tuple[int | None, ...],
     ) -> None:
-        self.tariff = tariff
+        self.payouts = payouts
         self.spots: Spots = np.array(spots)
-        weights, goals = tariff.weights, tariff.goals
-        sides = as_points(self.spots).dot(tariff.normals) - tariff.offsets
+        weights = payouts.weights
+        goals = payouts.goals
+        sides = as_points(self.spots).dot(payouts.normals) - payouts.offsets
         sides = sides.reshape(len(spots), len(goals), -1)
         inside = (sides.min(axis=2) >= 0).tolist()
 
         # Each team heads across the border that it is furthest outside, or least far inside.
-        others = 2 * FAR * (tariff.teams[:, None] != (0, 1))
+        others = 2 * FAR * (payouts.teams[:, None] != (0, 1))
         borders = (sides[..., None] + others[:, None]).reshape(len(spots), -1, 2).argmin(axis=1)
-        self.headings: Spots = (tariff.normals[0] + 1j * tariff.normals[1])[borders]
+        self.headings: Spots = (payouts.normals[0] + 1j * payouts.normals[1])[borders]
         """By marker and team."""
 
-        signs = (1 - 2 * tariff.teams).tolist()
-        mosts = [sign * (goal.pays == "most") for sign, goal in zip(signs, goals, strict=True)]
-        leads = np.dot(inside, mosts).tolist()
-        counts = np.sum(inside, axis=0).tolist()
-        shares = np.ones((len(spots), len(goals)))
-        for column, goal in enumerate(goals):
-            for row, id in enumerate(ids):
-                if id not in goal.markers or goal.in_hand:
-                    shares[row, column] = 0
-                elif goal.pays == "most":
-                    lead = signs[column] * (sum(leads) - leads[row])
-                    shares[row, column] = _swing(lead, weights.lead_doubt)
-                elif goal.pays == "any" and counts[column] > inside[row][column]:
-                    shares[row, column] = weights.spare
-        self._now = shares * tariff.now
-        self._later = [[id in goal.markers for goal in goals] for id in ids] * tariff.later / 2
+        self._now = _shares(payouts, ids, inside) * payouts.now
+        self._later = [[id in goal.markers for goal in goals] for id in ids] * payouts.later / 2
 
-        self._borne = np.array([tariff.teams == bearer for bearer in bearers]) & inside
-        self.in_hand = tariff.now * [goal.in_hand for goal in goals]
+        self._borne = np.array([payouts.teams == bearer for bearer in bearers]) & inside
+        self.in_hand = payouts.now * [goal.in_hand for goal in goals]
         self._spare = np.where([goal.pays == "any" for goal in goals], weights.spare, 1.0)
         self._one_more = self.hand_prizes()
         self.worths, self.gains = self.at(self.spots, np.arange(len(spots)))
@@ -163,7 +167,7 @@ class Prices:
     def held_at(self, spots: Spots, row: int) -> Floats:
         """The same for one of ours who has this marker at each spot."""
         prizes = np.maximum(self.hand_prizes(row), 0)
-        worths: Floats = (self.tariff.depths(spots) >= 0).dot(prizes)
+        worths: Floats = (self.payouts.depths(spots) >= 0).dot(prizes)
         return worths
 
     def at(self, spots: Spots, rows: np.ndarray | list[int]) -> tuple[Floats, Floats]:
@@ -171,12 +175,13 @@ class Prices:
 
         Those are what each team gains by moving it on: by spot, team and how far off it starts.
         """
-        tariff, weights = self.tariff, self.tariff.weights
+        payouts = self.payouts
+        weights = self.payouts.weights
         hauls = self.headings[rows].dot(_HAULS_BY_TEAM)
-        depths = tariff.depths(spots[:, None] + hauls).reshape(len(spots), -1, len(tariff.goals))
+        depths = payouts.depths(spots[:, None] + hauls).reshape(len(spots), -1, len(payouts.goals))
         inside = depths >= 0
         worths = np.vecdot(inside, self._now[rows, None])
-        worths += np.vecdot(1 + np.tanh(depths / tariff.blur), self._later[rows, None])
+        worths += np.vecdot(1 + np.tanh(depths / payouts.blur), self._later[rows, None])
         gains = (worths - worths[:, :1]) * _SIGNS
         if self._one_more.any():
             gains += np.vecdot(inside, np.maximum(_SIGNS[:, None] * self._one_more, 0))
@@ -186,8 +191,29 @@ class Prices:
 
 prices = lru_cache(maxsize=16)(Prices)
 
+# The columns that `Prices.at` works on: the marker unmoved, after each of our hauls, then theirs.
 _HAULS_BY_TEAM = np.array([[0, *HAULS, *0 * HAULS], [0, *0 * HAULS, *HAULS]])
 _SIGNS = np.array([0] + [1] * len(HAULS) + [-1] * len(HAULS))
+
+
+def _shares(payouts: Payouts, ids: tuple[str, ...], inside: list[list[bool]]) -> Floats:
+    """How much of each goal's prize (columns) hangs on each marker (rows), given the others."""
+    goals = payouts.goals
+    signs = (1 - 2 * payouts.teams).tolist()
+    mosts = [sign if goal.pays == "most" else 0 for sign, goal in zip(signs, goals, strict=True)]
+    leads = np.dot(inside, mosts).tolist()
+    counts = np.sum(inside, axis=0).tolist()
+    shares = np.ones((len(ids), len(goals)))
+    for column, goal in enumerate(goals):
+        for row, id in enumerate(ids):
+            if id not in goal.markers or goal.in_hand:
+                shares[row, column] = 0
+            elif goal.pays == "most":
+                lead = signs[column] * (sum(leads) - leads[row])
+                shares[row, column] = _swing(lead, payouts.weights.lead_doubt)
+            elif goal.pays == "any" and counts[column] > inside[row][column]:
+                shares[row, column] = payouts.weights.spare
+    return shares
 
 
 def _swing(lead: float, doubt: float) -> float:

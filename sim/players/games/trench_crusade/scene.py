@@ -14,17 +14,18 @@ from sim.players.games.trench_crusade.charts import FURTHEST, IN_MELEE, MOST_LOS
 from sim.players.games.trench_crusade.ground import (
     Flags,
     Spots,
+    in_danger,
     in_sight,
     sheltered,
-    suffering,
+    with_rise,
 )
 from sim.players.games.trench_crusade.holding import Holds
-from sim.players.games.trench_crusade.ranks import Ranks
+from sim.players.games.trench_crusade.warbands import Warbands
 from sim.players.view import View
 from sim.systems.trench_crusade.field import MELEE
-from sim.systems.trench_crusade.rolls import HYMN_RANGE
 
 SIDESTEP = 3.0
+"""The inches that an enemy is taken to step aside, for a line of sight."""
 
 Rows = np.ndarray | int
 
@@ -56,14 +57,14 @@ class Scene(Appraisal):
     def __init__(self, view: View, side: int, thorough: bool) -> None:
         super().__init__(view)
         self.thorough = thorough
-        self.ranks = ranks = Ranks(view, side)
+        self.warbands = warbands = Warbands(view, side)
         self._dangers: dict[int, list[Avoid]] = {}
-        self.contest = Contest(ranks)
-        self.holds = Holds(ranks)
+        self.contest = Contest(warbands)
+        self.holds = Holds(warbands)
 
-        self.worths = np.array([self.worth(model) for model in ranks.models])
+        self.worths = np.array([self.worth(model) for model in warbands.models])
         parts = np.array((self.worths, self.contest.wards, self.contest.errands, self.holds.roles))
-        shares = self.shares[ranks.down + 2 * ranks.tough]
+        shares = self.shares[warbands.tough, warbands.down]
         self.stakes: Floats = np.vecdot(shares, parts.T[:, None])
         """What Out of Action, Down and Blood cost each model (rows), and so its side."""
         self.own_stakes: Floats = shares[:, :, 0] * self.worths[:, None]
@@ -71,7 +72,7 @@ class Scene(Appraisal):
 
     def dangers(self, who: int) -> list[Avoid]:
         if who not in self._dangers:
-            self._dangers[who] = self.view.battle.gather(Dangers(self.ranks.models[who]))
+            self._dangers[who] = self.view.battle.gather(Dangers(self.warbands.models[who]))
         return self._dangers[who]
 
     def _dice_lost(self, who: int, spots: Spots, radius: float) -> Floats:
@@ -80,112 +81,137 @@ class Scene(Appraisal):
         if not dangers:
             return np.zeros(len(spots))
         penalties = np.array([danger.penalty for danger in dangers])[:, None]
-        lost: Floats = (suffering(dangers, spots, radius) * penalties).max(axis=0)
+        lost: Floats = (in_danger(dangers, spots, radius) * penalties).max(axis=0)
         return lost
 
-    def lines(self, who: Rows, spots: Spots) -> Lines:
-        ranks, battle, theirs = self.ranks, self.view.battle, self.ranks.theirs
-        enemies, count = ranks.centres[theirs], len(spots)
-        radii = ranks.radii[who]
-        gaps = np.abs(spots[:, None] - enemies) - (ranks.radii[theirs] + radii[..., None])
+    def lines(self, who: Rows, spots: Spots, heights: Floats) -> Lines:
+        warbands = self.warbands
+        battle = self.view.battle
+        theirs = self.warbands.theirs
+        enemies = warbands.centres[theirs]
+        count = len(spots)
+        radii = warbands.radii[who]
+        gaps = np.abs(spots[:, None] - enemies) - (warbands.radii[theirs] + radii[..., None])
+        levels = heights, warbands.heights[theirs]
+        gaps = with_rise(gaps, *levels)
         fighting = gaps <= MELEE + EPS
+
+        # Cover and lost dice are found in one pass: `count` rows for ours, and then the enemy's.
         both = np.concatenate((spots, enemies))
-        cover = sheltered(battle, both)
-        lost = self._dice_lost(who if isinstance(who, int) else 0, both, ranks.radii.min())
-        our_dice, their_dice = lost[:count], lost[count:]
-        if ranks.hymns.any():
-            our_dice += (gaps <= HYMN_RANGE).dot(ranks.hymns[theirs]) > 0
-            their_dice += (ranks.gaps[theirs, ranks.ours] <= HYMN_RANGE).dot(
-                ranks.hymns[ranks.ours]
-            ) > 0
+        cover = sheltered(battle, both) | (np.concatenate(levels) > 0)
+        lost = self._dice_lost(who if isinstance(who, int) else 0, both, warbands.radii.min())
+        our_dice = lost[:count]
+        their_dice = lost[count:]
+        if warbands.aura_ranges.any():  # Both of those are views, so this changes `lost` too.
+            reaches = np.where(warbands.aura_ranges, warbands.aura_ranges, -np.inf)
+            our_dice += (gaps <= reaches[theirs]).any(axis=1)
+            to_ours = warbands.gaps[theirs, warbands.ours]
+            their_dice += (to_ours <= reaches[warbands.ours]).any(axis=1)
         lost = np.maximum(lost + 0.5, 0).astype(np.intp)
-        our_cover = cover[:count] + ranks.stealth[who]
-        their_cover = cover[count:] + ranks.stealth[theirs]
-        seen = in_sight(battle, spots, enemies)
+        our_cover = cover[:count] + warbands.stealth[who]
+        their_cover = cover[count:] + warbands.stealth[theirs]
+
+        seen = in_sight(battle, spots, enemies, levels)
         exposed = np.maximum(seen, self.weights.flanking)
-        if self.thorough:  # An enemy that is a short step from seeing it will take that step.
-            way = enemies - spots.mean()
-            aside = 1j * SIDESTEP * way / (np.abs(way) + EPS)
-            peeping = in_sight(battle, spots, enemies + aside) | in_sight(
-                battle, spots, enemies - aside
-            )
-            exposed = np.maximum(
-                seen, np.where(peeping, self.weights.peeping, self.weights.screened)
-            )
+        if self.thorough:
+            exposed = np.maximum(seen, self._after_a_sidestep(spots, enemies, levels))
         return Lines(
-            who,
-            gaps,
-            _inches(gaps),
-            seen,
-            exposed,
-            fighting,
-            fighting.any(axis=1),
-            our_dice,
-            np.minimum(lost[:count, None] + their_cover, MOST_LOST),
-            np.minimum(our_cover[:, None] + lost[count:], MOST_LOST),
+            who=who,
+            gaps=gaps,
+            inches=_inches(gaps),
+            seen=seen,
+            exposed=exposed,
+            fighting=fighting,
+            in_melee=np.asarray(fighting.any(axis=1)),
+            dice_lost=our_dice,
+            lost_on_them=np.minimum(lost[:count, None] + their_cover, MOST_LOST),
+            lost_on_us=np.minimum(our_cover[:, None] + lost[count:], MOST_LOST),
         )
+
+    def _after_a_sidestep(
+        self, spots: Spots, enemies: Spots, levels: tuple[Floats, Floats]
+    ) -> Floats:
+        """An enemy that is a short step from seeing a spot is likely to take that step."""
+        battle = self.view.battle
+        way = enemies - spots.mean()
+        aside = 1j * SIDESTEP * way / (np.abs(way) + EPS)
+        from_left = in_sight(battle, spots, enemies + aside, levels)
+        from_right = in_sight(battle, spots, enemies - aside, levels)
+        return np.where(from_left | from_right, self.weights.peeping, self.weights.screened)
 
     @cached_property
     def present(self) -> Lines:
         """From all of ours, where they stand."""
-        ranks, ours = self.ranks, self.ranks.ours
-        who = np.arange(len(ranks.models))[ours]
+        warbands = self.warbands
+        ours = self.warbands.ours
+        who = np.arange(len(warbands.models))[ours]
         if self.thorough:
-            return self.lines(who, ranks.centres[ours])
-        gaps = ranks.gaps[ours, ranks.theirs]
-        fighting = gaps <= MELEE + EPS
-        seen, exposed = np.ones(1, dtype=bool), np.full(1, self.weights.glance)
-        none = np.zeros(1, dtype=np.intp)
-        in_melee = ranks.in_melee[ours]
+            return self.lines(who, warbands.centres[ours], warbands.heights[ours])
+        gaps = warbands.gaps[ours, warbands.theirs]
+        none_lost = np.zeros(1, dtype=np.intp)
         return Lines(
-            who, gaps, _inches(gaps), seen, exposed, fighting, in_melee, np.zeros(1), none, none
+            who=who,
+            gaps=gaps,
+            inches=_inches(gaps),
+            seen=np.ones(1, dtype=bool),
+            exposed=np.full(1, self.weights.glance),
+            fighting=gaps <= MELEE + EPS,
+            in_melee=warbands.in_melee[ours],
+            dice_lost=np.zeros(1),
+            lost_on_them=none_lost,
+            lost_on_us=none_lost,
         )
 
     def incoming(self, lines: Lines) -> Floats:
         """The injuries that each enemy would do to each row in its next activation."""
-        ranks, theirs = self.ranks, self.ranks.theirs
-        footings = np.maximum(ranks.footings[theirs], lines.fighting * IN_MELEE)
+        warbands = self.warbands
+        theirs = self.warbands.theirs
+        footings = np.maximum(warbands.footings[theirs], lines.fighting * IN_MELEE)
         footings = np.maximum(footings, lines.in_melee[:, None] * VICTIM_IN_MELEE)
-        armours = ranks.armours[lines.who][..., None]
-        cells = ranks.kinds[theirs], footings, lines.inches, lines.lost_on_us, armours
-        shares = lines.exposed * ranks.readiness[theirs]
-        injuries: Floats = ranks.charts[1][cells] * shares[..., None]
+        armours = warbands.armours[lines.who][..., None]
+        cells = warbands.kinds[theirs], footings, lines.inches, lines.lost_on_us, armours
+        shares = lines.exposed * warbands.readiness[theirs]
+        _, their_charts = warbands.charts
+        injuries: Floats = their_charts[cells] * shares[..., None]
         return injuries
 
     @cached_property
     def threats(self) -> Floats:
         """What each enemy (columns) stands to take from each of ours (rows)."""
-        stakes = self.stakes[self.ranks.ours, None]
+        stakes = self.stakes[self.warbands.ours, None]
         threats: Floats = np.vecdot(self.incoming(self.present), stakes)
         return threats
 
     def outgoing(self, lines: Lines, footings: np.ndarray) -> Floats:
         """What each row's next activation would take from each enemy, move and all."""
-        ranks, theirs = self.ranks, self.ranks.theirs
-        footings = np.maximum(footings[:, None], ranks.in_melee[theirs] * VICTIM_IN_MELEE)
-        kinds = ranks.kinds[lines.who][..., None]
-        cells = kinds, footings, lines.inches, lines.lost_on_them, ranks.armours[theirs]
-        worths: Floats = np.vecdot(ranks.charts[0][cells], self.stakes[theirs]) * lines.exposed
+        warbands = self.warbands
+        theirs = self.warbands.theirs
+        footings = np.maximum(footings[:, None], warbands.in_melee[theirs] * VICTIM_IN_MELEE)
+        kinds = warbands.kinds[lines.who][..., None]
+        cells = kinds, footings, lines.inches, lines.lost_on_them, warbands.armours[theirs]
+        our_charts, _ = warbands.charts
+        worths: Floats = np.vecdot(our_charts[cells], self.stakes[theirs]) * lines.exposed
         return worths
 
     def shots(self, lines: Lines, chart: Floats) -> Floats:
         """What a shot by this chart would take from each enemy, if each row saw it."""
-        ranks, theirs = self.ranks, self.ranks.theirs
-        harm = chart[lines.inches, lines.lost_on_them, ranks.armours[theirs]]
-        stakes = self.stakes[theirs] * (self.weights.into_melee ** ranks.in_melee[theirs, None])
+        warbands = self.warbands
+        theirs = self.warbands.theirs
+        harm = chart[lines.inches, lines.lost_on_them, warbands.armours[theirs]]
+        stakes = self.stakes[theirs] * (self.weights.into_melee ** warbands.in_melee[theirs, None])
         worths: Floats = np.vecdot(harm, stakes) * ~lines.in_melee[:, None]
         return worths
 
     def errand(self, model: Model) -> float:
-        n = self.ranks.index[model.id]
+        n = self.warbands.index[model.id]
         return float(self.contest.errands[n] + self.holds.roles[n])
 
     def stake(self, model: Model) -> list[float]:
-        stake: list[float] = self.stakes[self.ranks.index[model.id]].tolist()
+        stake: list[float] = self.stakes[self.warbands.index[model.id]].tolist()
         return stake
 
     def why_attack(self, target: Model) -> str:
-        n = self.ranks.index[target.id]
+        n = self.warbands.index[target.id]
         marker = self.contest.ward_of(n)
         if marker and not marker.carrier and self.contest.wards[n] > self.worths[n] / 4:
             return f"it guards {marker.name}"

@@ -7,10 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.engine.goals import Bring, Hold, Leave, Reach
+from sim.engine.goals import Area, Bring, Claim, Hold, Leave, Reach
 from sim.engine.parts import Model
+from sim.engine.table.heights import building_at
+from sim.engine.table.places import area_of
+from sim.geometry.bases import Footprint
 from sim.geometry.crossings import lengths_inside
-from sim.geometry.plane import EPS, Floats
+from sim.geometry.plane import EPS, Floats, Point
 from sim.players.destinations import Destination, destination
 from sim.players.games.trench_crusade.charts import IN_MELEE
 from sim.players.games.trench_crusade.ends import Ends
@@ -20,12 +23,14 @@ from sim.players.games.trench_crusade.ground import (
     as_points,
     delays,
     gaps_to,
-    suffering,
+    in_danger,
 )
 from sim.players.games.trench_crusade.scene import Scene
 from sim.players.jobs import nearest_point
 from sim.players.positions import STRIDE, Positions
+from sim.players.town import Town, town_for
 from sim.players.view import View
+from sim.systems.trench_crusade.falls import gait_of
 from sim.systems.trench_crusade.field import DANGEROUS
 from sim.systems.trench_crusade.troops import soldier
 
@@ -58,7 +63,7 @@ class Survey:
         self.view = scene.view
         self.weights = scene.weights
         self.model = model
-        self.mover = scene.ranks.index[model.id]
+        self.mover = scene.warbands.index[model.id]
         self.radius = model.footprint.radius
         self.here = complex(*model.at)
         self.pace = pace
@@ -68,17 +73,20 @@ class Survey:
         self.ends = self._ends(legs)
         blocked = self.ends.blocked(self.mover)
         self.charge_rows = range(len(blocked), len(blocked) + len(charges))
-        self.ends.add([self._contact(enemy) for enemy in charges], [np.inf] * len(charges))
+        for enemy in charges:
+            self.ends.add([self._contact(enemy)], [np.inf], scene.warbands.heights[enemy])
         self.spots = self.ends.spots
-        self.lines = scene.lines(self.mover, self.spots)
+        self.lines = scene.lines(self.mover, self.spots, self.ends.heights)
 
         self.positions = Positions(as_points(self.spots))
         self.positions.scores[: len(blocked)][blocked] = BARRED
         self.open = self.positions.scores == 0
+        for row, risk in self.ends.risks.items():
+            self.positions.scores[row] -= risk * scene.worths[self.mover]
         self.safety = self._add_threats()
         self._add_ground()
         self._add_places()
-        if not scene.ranks.last_round:
+        if not scene.warbands.last_round:
             self._add_next_round()
         self._progress = self._add_progress()
         self.loads = self._add_markers()
@@ -87,16 +95,16 @@ class Survey:
     @cached_property
     def carried(self) -> int | None:
         contest = self.scene.contest
-        if self.mover in contest.carriers:
+        if self.mover in contest.carriers:  # They are in the order of the markers.
             return contest.carriers.index(self.mover)
         return None
 
     def _destination(self) -> Destination | None:
-        """In the last round only arriving counts, and the markers speak for themselves."""
+        """In the last round only arriving counts, and markers are valued where they end up."""
         if self.carried is not None or self.model.side != self.view.side:
             return None
         to = destination(self.view, self.model)
-        if to and self.scene.ranks.last_round and (not to.goal or isinstance(to.goal, Bring)):
+        if to and self.scene.warbands.last_round and (not to.goal or isinstance(to.goal, Bring)):
             return None
         return to
 
@@ -112,46 +120,74 @@ class Survey:
         return sorted(rows, key=gaps.__getitem__)[: 4 if self._thorough else 2]
 
     def _ends(self, legs: int) -> Ends:
-        scene, contest, ranks = self.scene, self.scene.contest, self.scene.ranks
+        contest = self.scene.contest
+        battle = self.view.battle
         self._near = self._within_reach(legs * self.pace)
         in_hand = self._within_reach(0) if self.carried is None else [self.carried]
-        if in_hand and contest.prices.headings[in_hand[0], 0]:
-            aim = self.here + LOOKAHEAD * contest.prices.headings[in_hand[0], 0]
-        elif self.to:
-            aim = complex(*nearest_point(self.to.area, self.model.at))
-        else:
-            aim = complex(*self.view.battle.scenario.table) / 2
-        ends = Ends(scene, self.model, legs, self.pace, aim)
+        aim = self._aim(in_hand)
+        gait = gait_of(self.model)
+        on_its_job = None if in_hand else self.to
+        area = on_its_job.area if on_its_job else Area(Footprint(self._on_table(aim), 0))
+        town = town_for(battle, self.model, gait, area, legs * self.pace)
+        self._town = town if on_its_job else None
+        self._town_with_marker = town if in_hand else None
+        ends = Ends(self.scene, self.model, legs, self.pace, aim, town)
         if not legs:
             return ends
+        if town:
+            for marker in (contest.markers[row] for row in self._near):
+                if marker.z or self.model.z or building_at(battle, marker.at):
+                    ends.follow(Town(battle, self.model, gait, area_of(battle, marker, 0)), legs)
+        ends.try_spots(self._spots_of_interest(ends, in_hand))
+        return ends
+
+    def _aim(self, in_hand: list[int]) -> complex:
+        """Where it is bound: on with a marker, or to its job, or else to the table's middle."""
+        if in_hand and (heading := self.scene.contest.prices.headings[in_hand[0], 0]):
+            return complex(self.here + LOOKAHEAD * heading)
+        if self.to:
+            return complex(*nearest_point(self.to.area, self.model.at))
+        return complex(*self.view.battle.scenario.table) / 2
+
+    def _spots_of_interest(self, ends: Ends, in_hand: list[int]) -> list[complex]:
+        """By each marker, by each friend who could take one on, and just inside each goal."""
+        contest = self.scene.contest
+        warbands = self.scene.warbands
         spots: list[complex] = []
         for row in self._near:
-            centre, heading = contest.spots[row], contest.prices.headings[row, 0]
-            spots += ends.round(centre, self.radius + contest.reach, heading)
-            spots.append(centre + heading * (ranks.paces[self.mover] + self.radius))
+            centre = contest.spots[row]
+            heading = contest.prices.headings[row, 0]
+            spots += ends.around(centre, self.radius + contest.reach, heading)
+            spots.append(centre + heading * (warbands.paces[self.mover] + self.radius))
             if contest.guard_reach > 0:
-                spots += ends.round(centre, self.radius + contest.guard_reach, -heading)[:2]
-        for row in in_hand:  # Where it could hand the marker to a friend.
-            for friend in (ranks.waiting[ranks.ours]).nonzero()[0].tolist():
-                apart = self.radius + ranks.radii[friend] + contest.radius
-                spots.append(ranks.centres[friend] - contest.prices.headings[row, 0] * apart)
+                spots += ends.around(centre, self.radius + contest.guard_reach, -heading)[:2]
+        for row in in_hand:
+            for friend in warbands.waiting[warbands.ours].nonzero()[0].tolist():
+                apart = self.radius + warbands.radii[friend] + contest.radius
+                spots.append(warbands.centres[friend] - contest.prices.headings[row, 0] * apart)
         for goal in self.view.goals:
             if isinstance(goal, Hold | Reach | Leave):
                 spots += ends.into(goal.area)
-        ends.try_spots(spots)
-        return ends
+        return spots
+
+    def _on_table(self, spot: complex) -> Point:
+        width, depth = self.view.battle.scenario.table
+        return min(max(spot.real, 1.0), width - 1), min(max(spot.imag, 1.0), depth - 1)
 
     def _contact(self, enemy: int) -> complex:
-        ranks = self.scene.ranks
-        line = self.here - ranks.centres[enemy]
-        return complex(ranks.centres[enemy] + line / abs(line) * (self.radius + ranks.radii[enemy]))
+        warbands = self.scene.warbands
+        line = self.here - warbands.centres[enemy]
+        touching = self.radius + warbands.radii[enemy]
+        return complex(warbands.centres[enemy] + line / (abs(line) + EPS) * touching)
 
     def _add_threats(self) -> Floats:
         """Each enemy attacks one model, so an end costs what it adds to that enemy's best attack.
 
         Gives the chance of staying on its feet at each end.
         """
-        scene, weights, ranks = self.scene, self.weights, self.scene.ranks
+        scene = self.scene
+        weights = self.weights
+        warbands = self.scene.warbands
         injuries = scene.incoming(self.lines)
         own = injuries.dot(scene.own_stakes[self.mover])
         others = (scene.threats**2).sum(axis=0) - scene.threats[self.mover] ** 2
@@ -159,20 +195,22 @@ class Survey:
         added = np.sqrt(own * own + others * ~self.lines.fighting) - np.sqrt(others)
         self.positions.add("out of harm's way", -weights.caution * weights.fear * added.sum(axis=1))
         if self.lines.in_melee.any():
-            busy = scene.contest.errands[ranks.theirs]
+            busy = scene.contest.errands[warbands.theirs]
             self.positions.add("to pin it down", weights.pinning * self.lines.fighting.dot(busy))
         safety: Floats = np.exp(-weights.focus * injuries.dot((1.0, 1.0, 0.0)).sum(axis=1))
         return safety
 
     def _add_ground(self) -> None:
-        scene, view, model = self.scene, self.view, self.model
+        scene = self.scene
+        view = self.view
+        model = self.model
         worth = scene.worths[self.mover]
         dangers = [d for d in scene.dangers(self.mover) if d.hits or d.lost]
         if dangers:
-            within = suffering(dangers, self.spots, self.radius)
+            within = in_danger(dangers, self.spots, self.radius)
             for danger, there in zip(dangers, within, strict=True):
                 self.positions.add(f"away from {danger.name}", there * -(view.cost(danger) * worth))
-        stride = 2 * scene.ranks.paces[self.mover]
+        stride = 2 * scene.warbands.paces[self.mover]
         for piece in view.battle.pieces(*DANGEROUS):
             if piece.shape.near(model.at, stride):
                 inches = lengths_inside([piece.shape], model.at, self.positions.ends)[:, 0]
@@ -185,24 +223,27 @@ class Survey:
         holds = self.scene.holds
         if holds.goals:
             staying = (1 + self.safety) / 2  # One that is only Down still counts.
-            for hold, worths in zip(
-                holds.goals, holds.presence(self.mover, self.spots), strict=True
-            ):
-                self.positions.add(f"to hold {hold.name}", self.weights.holding * worths * staying)
-        for goal in self.view.goals if self.model.side == self.view.side else ():
-            due = goal.wins or goal.when != "end-of-game" or self.scene.ranks.last_round
+            presence = holds.presence(self.mover, self.spots, self.ends.heights)
+            for hold, worths in zip(holds.goals, presence, strict=True):
+                reason = f"to {'claim' if isinstance(hold, Claim) else 'hold'} {hold.name}"
+                self.positions.add(reason, self.weights.holding * worths * staying)
+        if self.model.side != self.view.side:  # It is a puppet, and these goals are not its own.
+            return
+        for goal in self.view.goals:
+            due = goal.wins or goal.when != "end-of-game" or self.scene.warbands.last_round
             if isinstance(goal, Reach) and goal.counts(self.model) and due:
                 there = gaps_to(goal.area, self.spots) <= self.radius
-                self.positions.add(
-                    f"making for {goal.name}", there * self.view.prize(goal) * self.safety
-                )
+                prize = there * self.view.prize(goal) * self.safety
+                self.positions.add(f"making for {goal.name}", prize)
 
     def _add_next_round(self) -> None:
-        scene, weights, ranks = self.scene, self.weights, self.scene.ranks
+        scene = self.scene
+        weights = self.weights
+        warbands = self.scene.warbands
         if self.lines.gaps.size:
             best = scene.outgoing(self.lines, self.lines.in_melee * IN_MELEE).max(axis=1)
             self.positions.add("ready to attack", weights.aggression * weights.poised * best)
-        gaps = ranks.gaps_from(self.spots)[:, ranks.ours]
+        gaps = warbands.gaps_from(self.spots, self.ends.heights)[:, warbands.ours]
         gaps[:, self.mover] = 2 * COMPANY
         alone = np.maximum(gaps.min(axis=1) / COMPANY - 1, 0)
         cost = weights.cohesion * weights.lonely * scene.worths[self.mover]
@@ -211,7 +252,10 @@ class Survey:
     def _add_progress(self) -> Floats:
         if not (to := self.to):
             return np.zeros(len(self.spots))
-        left = inches_left(self.view, to, self.spots, self.radius)
+        if self._town:
+            left = self._town.inches_left(self.positions.ends, self.ends.heights, bool(to.goal))
+        else:
+            left = inches_left(self.view, to, self.spots, self.radius)
         progress: Floats = (left[0] - left) * (to.worth / STRIDE)
         if isinstance(to.goal, Leave):
             progress += (left <= 0) * self.view.prize(to.goal)
@@ -219,11 +263,12 @@ class Survey:
         return progress
 
     def _add_markers(self) -> list[Load]:
-        contest, movement = self.scene.contest, soldier(self.model).movement
+        contest = self.scene.contest
+        movement = soldier(self.model).movement
         self._presence: dict[int, Floats] = {}
         for row, marker in enumerate(contest.markers):
             carrier = contest.carriers[row]
-            ours = carrier is not None and not self.scene.ranks.teams[carrier]
+            ours = carrier is not None and not self.scene.warbands.teams[carrier]
             if not ours and math.dist(marker.at, self.model.at) < 3 * movement:
                 presence = contest.presence(self.mover, row, self.spots, movement) * self.safety
                 self._presence[row] = presence
@@ -233,27 +278,32 @@ class Survey:
         loads = []
         for row in filter(contest.is_free, self._near):
             touches = np.abs(self.spots - contest.spots[row]) <= self.radius + contest.reach + EPS
+            touches &= self.ends.heights == contest.markers[row].z
             touches &= self.open & ~self.lines.in_melee
             if touches.any():
                 loads.append(self._load(row, touches))
         return loads
 
     def _load(self, row: int, touches: Flags) -> Load:
-        contest, weights = self.scene.contest, self.weights
+        contest = self.scene.contest
+        weights = self.weights
         heading = contest.prices.headings[row, 0]
         across = self.radius + contest.radius
-        gains = contest.carriage(
-            self.mover, row, self.spots + heading * across, self.safety, across
-        )
+        put_down = self.spots + heading * across
+        gains = contest.gain_at(self.mover, row, put_down, self.safety, across)
         if contest.prices.in_hand.any():
             held = contest.prices.held_at(self.spots, row)
-            kept = contest.carriage(self.mover, row, self.spots, self.safety, None)
+            kept = contest.gain_at(self.mover, row, self.spots, self.safety, None)
             gains = np.maximum(gains, kept + held * self.safety)
-        if heading and not self.scene.ranks.last_round:
+        if heading and not self.scene.warbands.last_round:
             aim = self.here + heading * LOOKAHEAD
             delay = delays(self.view.battle, self.spots, aim, self.radius, weights.wire_inches)
             ahead = ((self.spots - self.here) * heading.conjugate()).real
-            gains += weights.mission * weights.onward * (ahead - delay + delay[0])
+            onward = ahead - delay + delay[0]
+            if town := self._town_with_marker:
+                left = town.inches_left(self.positions.ends, self.ends.heights, False)
+                onward = left[0] - left
+            gains += weights.mission * weights.onward * onward
         # Once it has the marker, it owes no more to its job than it did on getting there.
         progress = self._progress[touches].max() - self._progress
         worths = self.positions.scores - self._presence.get(row, 0) + progress + gains
@@ -261,7 +311,8 @@ class Survey:
 
     def reason(self, row: int) -> str:
         """The feature that gains most by going there."""
-        reason, contest = self.positions.reason(row), self.scene.contest
+        reason = self.positions.reason(row)
+        contest = self.scene.contest
         for n in self._presence:
             marker = contest.markers[n]
             near = abs(self.spots[row] - contest.spots[n]) <= self.radius + contest.guard_reach

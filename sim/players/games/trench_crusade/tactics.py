@@ -5,43 +5,54 @@ from collections.abc import Iterable, Iterator, Sequence
 from sim.engine.battle import Battle
 from sim.engine.offers import Answer
 from sim.engine.parts import RESERVE, Model
+from sim.geometry.gaits import Gait
 from sim.players.choice import Choice, best_first
-from sim.players.games.trench_crusade.abilities import strings
+from sim.players.games.trench_crusade.abilities import puppet_moves
 from sim.players.games.trench_crusade.appraisal import Appraisal
 from sim.players.games.trench_crusade.attacks import attack_worth, spending
+from sim.players.games.trench_crusade.choosing import compared_actions, next_actions
 from sim.players.games.trench_crusade.deploying import deployments
-from sim.players.games.trench_crusade.going import all_goes, goes
-from sim.players.games.trench_crusade.letting import lettings
-from sim.players.games.trench_crusade.ranks import rated
+from sim.players.games.trench_crusade.keywords import evasions, scatters, together
+from sim.players.games.trench_crusade.putting_down import put_downs
 from sim.players.games.trench_crusade.scene import Scene
+from sim.players.games.trench_crusade.warbands import rated
+from sim.players.placing import redeployments
 from sim.players.units import Unit
 from sim.players.view import Tactics, View
-from sim.systems.trench_crusade.hooks import Letting
+from sim.systems.trench_crusade.falls import gait_of
+from sim.systems.trench_crusade.hooks import PuttingDown
 from sim.systems.trench_crusade.odds import passes
-from sim.systems.trench_crusade.rolls import Wager
+from sim.systems.trench_crusade.procedures.fireteam import ActTogether
+from sim.systems.trench_crusade.rolls import MarkerChoice
 from sim.systems.trench_crusade.troops import Mark, soldier
 
 
 class TrenchCrusade(Tactics):
     weights = "trench-crusade"
-    deploying = ("deploy-one",)
+    deploying = ("deploy-one", "deploy")
     acting = ("activate",)
     whole_turns = False
 
     def strength(self, model: Model) -> float:
-        return rated(soldier(model))[0]
+        return rated(soldier(model)).strength
 
     def units(self, battle: Battle, side: int) -> Sequence[Unit]:
         found = []
         for model in battle.force(side):
             if model.on_table or model.where == RESERVE:
                 strength, blows, fire = rated(soldier(model))
-                pace = soldier(model).movement * (1 + passes(0))
+                pace = soldier(model).movement * (1 + passes(0))  # With its chance of a Dash.
                 found.append(Unit(model, 1, strength, pace, blows, fire))
         return found
 
     def stand_off(self, battle: Battle, model: Model) -> float:
-        return max((gun.range for gun in soldier(model).guns), default=0.0) / 2
+        return self.gun(model) / 2  # Any further is long range.
+
+    def gait(self, model: Model) -> Gait:
+        return gait_of(model)
+
+    def gun(self, model: Model) -> float:
+        return max((gun.range for gun in soldier(model).guns), default=0.0)
 
     def health(self, battle: Battle, model: Model) -> float:
         return 0.7 if model.has(Mark.DOWN) else 1.0
@@ -59,19 +70,27 @@ class TrenchCrusade(Tactics):
 
 def _choices(view: View, thorough: bool) -> Iterable[Choice]:
     about = view.decision.about
-    if isinstance(about, Wager):
+    if isinstance(about, MarkerChoice):
         return best_first(spending(_appraisal(view, thorough), about))
-    if isinstance(about, Letting):
-        return lettings(Scene(view, view.side, thorough), about)
+    if isinstance(about, PuttingDown):
+        return put_downs(Scene(view, view.side, thorough), about)
+    if isinstance(about, ActTogether):
+        return together(view)
     match view.decision.key:
+        case "evade":
+            return evasions(view)
+        case "scatter":
+            return best_first(scatters(view))
         case "activate":
-            return all_goes(view) if thorough else goes(view)
+            return compared_actions(view) if thorough else next_actions(view)
         case "burst" | "off-hand":
             return best_first(_follow_ups(_appraisal(view, thorough)))
         case "deploy-one":
             return deployments(view)
+        case "deploy":
+            return redeployments(view)
         case "pull-strings":
-            return strings(view, thorough)
+            return puppet_moves(view, thorough)
         case "stray":
             return best_first(_strays(view))
         case "initiative":

@@ -1,5 +1,5 @@
 """How the computer plays Warcry."""
 
-from sim.players.games.warcry.tactics import Warcry
+from sim.players.games.warcry.tactics import WarcryTactics
 
-TACTICS = Warcry()
+TACTICS = WarcryTactics()

@@ -1,4 +1,4 @@
-"""For `strong`: several fighters, several courses each, and the whole table counted after each."""
+"""For `strong`: several fighters, several ways for each to act, and a full count after each."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,80 +6,85 @@ from dataclasses import replace
 import numpy as np
 
 from sim.engine.parts import CASUALTY, Model
-from sim.engine.table.climbing import stood
+from sim.engine.table.heights import stood
 from sim.players.choice import Choice, best_first
-from sim.players.games.warcry.activating import Course, Turn, haste
-from sim.players.games.warcry.fray import chance_to_fall
-from sim.players.games.warcry.judge import Judge
+from sim.players.games.warcry.activating import ActionSequence, ActivationSearch, activation_order
+from sim.players.games.warcry.evaluator import Evaluator
+from sim.players.games.warcry.fighter_arrays import chance_to_fall
 from sim.players.view import View
 from sim.systems.warcry.fighters import Mark
 from sim.systems.warcry.state import Activation
-from sim.systems.warcry.stats import outlook
 
 
-def considered(judge: Judge) -> list[Choice]:
-    weights = judge.weights
-    hastes = haste(judge)
-    models = sorted(hastes, key=hastes.__getitem__, reverse=True)[: round(weights.fighters)]
-    before = standing(judge)
+def considered(evaluator: Evaluator) -> list[Choice]:
+    weights = evaluator.weights
+    priorities = activation_order(evaluator)
+    models = sorted(priorities, key=priorities.__getitem__, reverse=True)[: round(weights.fighters)]
+    before = standing(evaluator)
     choices = []
     for id in models:
-        turn = Turn(judge, judge.view.battle.models[id])
-        courses = list(_recounted(turn))
-        best = max(courses, key=lambda course: course.gain)
-        order = hastes[id]
+        search = ActivationSearch(evaluator, evaluator.view.battle.models[id])
+        sequences = list(_recounted(search))
+        best = max(sequences, key=lambda sequence: sequence.gain)
+        order = priorities[id]
         if len(models) > 1:
-            order += weights.seizing * (_after(turn, best) - before)
-        for course in courses:
-            choice = course.choice(judge.view)
+            order += weights.seizing * (_after(search, best) - before)
+        for sequence in sequences:
+            choice = sequence.choice(evaluator.view)
             choice.score += order - best.gain
             choices.append(choice)
     return best_first(choices)
 
 
-def _recounted(turn: Turn) -> Iterator[Course]:
+def _recounted(search: ActivationSearch) -> Iterator[ActionSequence]:
     """A survey leaves out how the others, on both sides, would shift to meet a move."""
-    courses = [*turn.courses(), *turn.alternatives(round(turn.weights.courses))]
-    if not turn.actions or len(courses) < 2 or not turn.weights.recounting:
-        yield from courses
+    sequences = [*search.sequences(), *search.alternatives(round(search.weights.courses))]
+    if not search.actions or len(sequences) < 2 or not search.weights.recounting:
+        yield from sequences
         return
-    resting = _after(turn, Course())
-    for course in courses:
-        surveyed = turn.survey.counted(course.row) + (course.attacks.gain if course.attacks else 0)
-        error = _after(turn, course) - resting - surveyed
-        yield replace(course, gain=course.gain + turn.weights.recounting * error)
+    resting = _after(search, ActionSequence())
+    for sequence in sequences:
+        surveyed = search.survey.counted(sequence.row) + (
+            sequence.attacks.gain if sequence.attacks else 0
+        )
+        error = _after(search, sequence) - resting - surveyed
+        yield replace(sequence, gain=sequence.gain + search.weights.recounting * error)
 
 
-def _after(turn: Turn, course: Course) -> float:
-    """Its target is either taken down, or loses as much as it does on average if it is not."""
-    model = turn.model.without(Mark.WAITING, Mark.REACTED).marked(Mark.DONE)
-    if course.row:
-        model = stood(model, turn.ways.spot(course.row))
-    if not (attacks := course.attacks):
-        return _imagined(turn.view, model)
-    blow, target = attacks.blow, attacks.aim.target
-    dice = blow.dice * attacks.count
-    mean, falls = outlook(dice, blow.need, blow.damage, blow.critical, target.wounds)
+def _after(search: ActivationSearch, sequence: ActionSequence) -> float:
+    """Our lead after a sequence, over two cases: its target falls, or takes the mean damage."""
+    model = search.model.without(Mark.WAITING, Mark.REACTED).marked(Mark.DONE)
+    if sequence.row:
+        model = stood(model, search.ways.spot(sequence.row))
+    if not (attacks := sequence.attacks):
+        return _imagined(search.view, model)
+    blow = attacks.blow
+    target = attacks.aim.target
+    mean, falls = blow.mean_and_kill(target.wounds, attacks.count)
     worth = 0.0
     if falls:
-        worth += falls * _imagined(turn.view, model, target.but(where=CASUALTY))
+        worth += falls * _imagined(search.view, model, target.but(where=CASUALTY))
     if falls < 1:
         wounded = target.but(wounds=(target.wounds - mean) / (1 - falls))
-        worth += (1 - falls) * _imagined(turn.view, model, wounded)
+        worth += (1 - falls) * _imagined(search.view, model, wounded)
     return worth
 
 
 def _imagined(view: View, *models: Model) -> float:
     battle = view.battle.copy()
     battle.note("", Activation(), *models)
-    return standing(Judge(replace(view, battle=battle), thorough=True))
+    return standing(Evaluator(replace(view, battle=battle), thorough=True))
 
 
-def standing(judge: Judge) -> float:
+def standing(evaluator: Evaluator) -> float:
     """Our lead, in the points to come and in what will be left of the fighters."""
-    fray = judge.fray
-    peril = fray.perils + fray.next_perils * (judge.view.rounds_left > 1)
-    health = fray.wounds / fray.profiles.wounds * np.maximum(1 - peril, 0)
-    left = judge.wounding * health + (1 - judge.wounding) * (1 - chance_to_fall(peril))
-    lasting = (fray.signs * fray.present * left).dot(fray.worths)
-    return judge.contest.lead + judge.weights.material * float(lasting)
+    fighters = evaluator.fighters
+    peril = (
+        fighters.perils + fighters.next_perils
+        if evaluator.view.rounds_left > 1
+        else fighters.perils
+    )
+    health = fighters.wounds / fighters.profiles.wounds * np.maximum(1 - peril, 0)
+    left = evaluator.wounding * health + (1 - evaluator.wounding) * (1 - chance_to_fall(peril))
+    lasting = (fighters.signs * fighters.present * left).dot(fighters.worths)
+    return evaluator.contest.lead + evaluator.weights.material * float(lasting)

@@ -9,7 +9,7 @@ from sim.engine.parts import RESERVE, Model
 from sim.geometry.plane import between
 from sim.players.games.warcry.profiles import rated
 from sim.players.view import View
-from sim.systems.warcry.deployment import post
+from sim.systems.warcry.deployment import deployment_point
 from sim.systems.warcry.fighters import Group, fighter
 
 REASON = "so that the strong come early, and the slow start near"
@@ -26,7 +26,8 @@ def regroupings(view: View) -> Iterator[Intended]:
             id, other = max(swaps, key=lambda swap: wanted[swap[1]] == groups[swap[0]])
             groups[other] = groups[id]
         else:
-            id, other = misplaced[0], wanted[misplaced[0]].lower()
+            id = misplaced[0]
+            other = wanted[misplaced[0]].lower()
         groups[id] = wanted[id]
         yield Answer(id), REASON
         yield Answer(other), REASON
@@ -34,9 +35,9 @@ def regroupings(view: View) -> Iterator[Intended]:
 
 
 def _wanted(view: View, models: list[Model]) -> dict[str, Group]:
-    """The fewest and least missed come last. Of the rest, the slowest start nearest the middle."""
+    """The least useful third arrive late. Of the rest, the slowest start nearest the middle."""
     width, depth = view.battle.scenario.table
-    posts = {group: post(view.battle, view.side, group) for group in Group}
+    posts = {group: deployment_point(view.battle, view.side, group) for group in Group}
 
     def distance(group: Group) -> float:
         return math.dist(between(*posts[group].ends, 0.5), (width / 2, depth / 2))
@@ -53,4 +54,6 @@ def _wanted(view: View, models: list[Model]) -> dict[str, Group]:
     held_back = len(models) // len(Group)
     early = sorted(ordered[held_back:], key=lambda m: (fighter(m).move, fighter(m).group != near))
     wanted = {model.id: late for model in ordered[:held_back]}
-    return wanted | {m.id: near if 2 * n < len(early) else far for n, m in enumerate(early)}
+    for n, model in enumerate(early):
+        wanted[model.id] = near if n < len(early) / 2 else far
+    return wanted

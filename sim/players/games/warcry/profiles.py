@@ -14,6 +14,13 @@ from sim.systems.warcry.stats import faces, to_hit
 
 TYPICAL = Fighter(4, 4, 10, (Weapon(attacks=3, strength=4, damage=2, critical=3),))
 
+AS_A_HEAD = 0.3
+AS_A_FIGHTER = 0.7
+"""A typical fighter's strength is 1: this much for counting at objectives, and for fighting."""
+BLOWS_A_ROUND = 1.5
+SHOTS_A_ROUND = 2
+"""Attack actions. One who fights hand to hand spends some of its own on moving."""
+
 
 def mean_damage(weapon: Weapon, toughness: int) -> float:
     need = to_hit(weapon.strength, toughness)
@@ -30,8 +37,8 @@ def rated(profile: Fighter) -> tuple[float, float, float]:
     blows = _best([w for w in profile.weapons if not w.min_range], TYPICAL) / TYPICAL.wounds
     fire = _best([w for w in profile.weapons if not w.melee], TYPICAL) / TYPICAL.wounds
     taken = _best(TYPICAL.weapons, profile) / profile.wounds
-    # Every fighter is one head at an objective, so the worst still count.
-    return 0.3 + 0.7 * (max(blows, fire) / taken) ** 0.5, 1.5 * blows, 2 * fire
+    strength = AS_A_HEAD + AS_A_FIGHTER * (max(blows, fire) / taken) ** 0.5
+    return strength, BLOWS_A_ROUND * blows, SHOTS_A_ROUND * fire
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,8 @@ class Profiles:
 
 
 def profiles_of(battle: Battle) -> Profiles:
-    """The result holds the profiles, so no other can take one's id while it is cached."""
     models = battle.models.values()
+    # An `id` is a safe key here: the cached value keeps each profile alive, so none is reused.
     key = "profiles", *[id(model.profile) for model in models]
     return battle.remember(key, lambda: _profiles(list(models)))
 

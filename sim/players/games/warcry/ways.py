@@ -8,49 +8,53 @@ from typing import Any
 import numpy as np
 
 from sim.engine.offers import Answer
-from sim.engine.table.climbing import Scramble, spot_of, stood
-from sim.geometry.climbs import Reach, Route
+from sim.engine.table.heights import spot_of, stood
+from sim.engine.table.moving import Move
+from sim.geometry.climbs import Reach
+from sim.geometry.legs import Route, Spot
 from sim.geometry.plane import EPS, Floats
-from sim.geometry.prisms import Spot
-from sim.players.games.warcry.survey import Survey
+from sim.players.games.warcry.survey import SpotSurvey
 from sim.players.heights import Scout
 from sim.systems.warcry.measuring import ENGAGED, foes
 from sim.systems.warcry.moves import DISENGAGE, risks
 from sim.systems.warcry.outcomes import D6, at_least
 from sim.systems.warcry.reactions import STRIKES_ON, can_react
 
-SEARCHES, THOROUGH_SEARCHES = 1, 8
+SEARCHES = 1
+THOROUGH_SEARCHES = 8
 """The most routes out of plain view that are sought for one fighter."""
 CHART_ERROR = 0.4
 """The chart of the ways to the objectives may overstate one by this many inches."""
 SHUFFLE = 0.1
 """A move of fewer inches than this is none."""
 TOO_FAR = 99
+"""The number of moves to a spot that it cannot reach in this activation."""
+EXITS_TRIED = 3
 
 
 @dataclass
-class Way:
+class MoveActions:
     answers: list[Answer]
     risk: float = 0.0
 
 
-class Ways:
+class MoveFinder:
     """Either offer may be missing."""
 
     def __init__(
-        self, survey: Survey, move: Scramble[Any] | None, disengage: Scramble[Any] | None
+        self, survey: SpotSurvey, move: Move[Any] | None, disengage: Move[Any] | None
     ) -> None:
         self.survey = survey
         self.model = survey.model
         self.move = move
         self.disengage = disengage
-        self.engaged = bool(survey.fray.pinned[survey.row])
-        self._found: dict[tuple[int, bool], Way | None] = {}
+        self.engaged = bool(survey.fighters.pinned[survey.row])
+        self._found: dict[tuple[int, bool], MoveActions | None] = {}
 
     @cached_property
     def scout(self) -> Scout:
         assert self.move
-        searches = THOROUGH_SEARCHES if self.survey.judge.thorough else SEARCHES
+        searches = THOROUGH_SEARCHES if self.survey.evaluator.thorough else SEARCHES
         return Scout(self.move.course, spot_of(self.model), self.move.allowance, searches)
 
     @cached_property
@@ -60,8 +64,8 @@ class Ways:
         points, heights = survey.spots
         self._level = inches = np.abs(points - survey.start)
         moves = np.full(len(points), float(TOO_FAR))
-        if self.move and not self.move.course.flying:
-            climbing = self.move.course.climb_cost
+        if self.move and not self.move.course.gait.flying:
+            climbing = self.move.course.gait.climb_cost
             inches = inches + np.maximum(heights - self.model.z, 0) * climbing
             if len(survey.to_go) and climbing:
                 charted = (survey.to_go[:, :1] - survey.to_go).max(axis=0)
@@ -76,9 +80,8 @@ class Ways:
                 moves[self._exits] = 1
             if self.move:  # It may shift round its foe.
                 foe = survey.gaps[:, 0].argmin()
-                moves[
-                    (survey.gaps[foe] <= survey.nearest[0] + EPS) & (inches <= self.move.allowance)
-                ] = 1
+                no_further = survey.gaps[foe] <= survey.nearest[0] + EPS
+                moves[no_further & (inches <= self.move.allowance)] = 1
         moves = np.maximum(moves, 1)
         moves[(self._level < SHUFFLE) & (heights == self.model.z)] = TOO_FAR
         moves[0] = 0
@@ -101,17 +104,17 @@ class Ways:
             return True
         return self.scout.reach(int(self.moves[row])).footing(self.spot(row)).stands
 
-    def to(self, row: int, search: bool) -> Way | None:
+    def to(self, row: int, search: bool) -> MoveActions | None:
         """Without `search`, only by a straight route."""
         if (row, search) not in self._found:
             self._found[row, search] = self._to(row, search)
         return self._found[row, search]
 
-    def _to(self, row: int, search: bool) -> Way | None:
+    def _to(self, row: int, search: bool) -> MoveActions | None:
         end = self.spot(row)
         moves = int(self.moves[row])
         if self.engaged and (moves == 2 or self._exits[row]):
-            return self._break_off(row, search)
+            return self._break_off(row)
         assert self.move
         route = self.scout.reach(moves).straight_to(end)
         risk = 0.0
@@ -122,18 +125,19 @@ class Ways:
         if not route or self.move.objection(route):
             return None
         if moves == 1:
-            return Way([self.move.answer(route)], risk)
+            return MoveActions([self.move.answer(route)], risk)
         halves = self.scout.halves(route, self._may_pause)
-        return halves and Way([self.move.answer(half) for half in halves], risk)
+        return halves and MoveActions([self.move.answer(half) for half in halves], risk)
 
     def _boldly(self, end: Spot, moves: int) -> tuple[Route | None, float]:
         """By a long jump, or through something deadly."""
-        course, judge = self.scout.course, self.survey.judge
+        course = self.scout.course
+        evaluator = self.survey.evaluator
         bold = Reach(course, self.scout.start, moves * self.scout.stride, careful=False)
         if not (route := bold.straight_to(end)):
             return None, 0.0
-        rolls = risks(judge.view.battle, course, route)
-        return route, sum(judge.damage(self.model, damage) for damage in rolls)
+        rolls = risks(evaluator.view.battle, course, route)
+        return route, sum(evaluator.damage(self.model, damage) for damage in rolls)
 
     def _may_pause(self, route: Route) -> bool:
         """One who stops by an enemy cannot simply go on."""
@@ -141,16 +145,16 @@ class Ways:
         there = stood(self.model, route[-1])
         return not foes(self.survey.view.battle, there) and not self.move.objection(route)
 
-    def _break_off(self, row: int, search: bool) -> Way | None:
+    def _break_off(self, row: int) -> MoveActions | None:
+        """By a disengage, with a straight move after it if need be."""
         assert self.disengage
         end = self.spot(row)
         exits = [row]
         if self.moves[row] == 2:
             points = self.survey.spots[0]
             rows = self._exits.nonzero()[0]
-            exits = rows[
-                np.abs(points[rows] - points[row]).round(6).argsort(kind="stable")[:3]
-            ].tolist()
+            nearest_first = np.abs(points[rows] - points[row]).round(6).argsort(kind="stable")
+            exits = rows[nearest_first[:EXITS_TRIED]].tolist()
         reach = self.disengage.ways.careful
         for exit in map(self.spot, exits):
             if self.move and math.dist(exit[:2], end[:2]) > self.move.allowance:
@@ -164,12 +168,14 @@ class Ways:
                 if not onward:
                     continue
                 answers.append(self.move.answer(onward))
-            return Way(answers, self._parting_blow)
+            return MoveActions(answers, self._parting_blow)
         return None
 
     @cached_property
     def _parting_blow(self) -> float:
-        judge = self.survey.judge
-        if not any(map(can_react, foes(judge.view.battle, self.model))):
+        evaluator = self.survey.evaluator
+        if not any(map(can_react, foes(evaluator.view.battle, self.model))):
             return 0.0
-        return judge.weights.parting_blow * at_least(STRIKES_ON) * judge.damage(self.model, D6)
+        return (
+            evaluator.weights.parting_blow * at_least(STRIKES_ON) * evaluator.damage(self.model, D6)
+        )

@@ -1,0 +1,1 @@
+"""A designer's own mission: roles, deployment, goals, tokens, reserves and an ending."""
