@@ -5,30 +5,13 @@ effect in battle is left out.
 """
 
 import argparse
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
-from sim.engine.errors import BadInput
 from sim.files.importing.imported import Share
-from sim.files.importing.importer import import_list, is_army_list
 from sim.files.importing.names import key, without_notes
-from sim.files.importing.supplied import is_stat_table
 from tests.files.test_importing import SAMPLES
-
-
-def lists_by_game(folder):
-    """A list that is there in two containers counts once."""
-    games = defaultdict(dict)
-    for path in sorted(folder.rglob("*")):
-        if not path.is_file() or not is_army_list(path) or is_stat_table(path):
-            continue
-        try:
-            imported = import_list(path)
-        except BadInput as error:
-            print(f"Refused: {error}")
-        else:
-            games[imported.system].setdefault(imported.toml, (path.name, imported))
-    return {game: list(lists.values()) for game, lists in games.items()}
+from tests.soaking import lists_by_game
 
 
 def commonest(records, most):

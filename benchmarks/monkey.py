@@ -28,14 +28,18 @@ from sim.app.set_up import SetUp
 from sim.app.show.screen import Show
 from sim.app.table.screen import TableScreen
 from sim.engine.game import Game
+from sim.files import catalogue
 from sim.files.scenarios import load_scenario
 from sim.files.templates import draft_of
 from sim.files.writing import user_folder
+from sim.home import MISSIONS
 from sim.players.computer import take_decision
 from tests.monkey import monkey
+from tests.tables import bundled_scenarios
 from tests.window import Driver
 
 STUDIES = ["living-forest", "shifting-paths"]
+GAMES = [name for name in bundled_scenarios() if name not in STUDIES]
 ARMY_LIST = """Warband: The Strays (Mercenaries)
 heroes:
   - hero: Zoë (Captain)
@@ -66,15 +70,19 @@ def table(name, window, rng, refereeing=False):
 
 
 def referee(window, rng):
-    return table(rng.choice(bundled_games()), window, rng, refereeing=True)
+    return table(rng.choice(GAMES), window, rng, refereeing=True)
+
+
+def mission(window, rng):
+    return table(rng.choice(list(catalogue.bundled(MISSIONS))), window, rng)
 
 
 def set_up(window, rng):
-    return lambda: window.show(SetUp(window, rng.choice(bundled_games())))
+    return lambda: window.show(SetUp(window, rng.choice(GAMES)))
 
 
 def editor(window, rng):
-    window.edit(draft_of(rng.choice(bundled_games() + STUDIES)))
+    window.edit(draft_of(rng.choice(GAMES + STUDIES)))
     return partial(window.show, window.screen)
 
 
@@ -106,6 +114,7 @@ def importing(window, rng):
 PLACES = {name: (partial(table, name), 1500) for name in bundled_games()}
 PLACES |= {name: (partial(table, name), 400) for name in [*STUDIES, "relic-wood"]}
 PLACES |= {
+    "mission": (mission, 4000),
     "menu": (lambda window, rng: window.show_menu, 300),
     "set-up": (set_up, 500),
     "referee": (referee, 1200),

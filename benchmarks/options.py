@@ -6,6 +6,7 @@ It prints each fault with its seed. `--show SEED` prints that seed's scenario fi
 import argparse
 import time
 import traceback
+import warnings
 from pathlib import Path
 
 from sim.files.rewriting import written
@@ -15,6 +16,7 @@ from tests.trials import trial
 
 
 def outcome(seed, rounds):
+    warnings.simplefilter("error", RuntimeWarning)  # NumPy's, of a sum that has no answer.
     start = time.process_time()
     try:
         refused = len(trial(seed, rounds))

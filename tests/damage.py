@@ -30,7 +30,7 @@ from sim.home import SCENARIOS
 from sim.lab.games import pass_turns
 from sim.players.computer import take_decision
 from sim.render.picture import picture
-from tests.tables import facts
+from tests.tables import bundled_scenarios, facts
 
 NUMBERS = 0, -1, 1, 2, 0.5, 1e-9, 7, 47.9, 100, 2400, 10**6, 2**63, 10**400, -1e308
 NUMBERS += math.inf, -math.inf, math.nan
@@ -189,7 +189,7 @@ def _roster(name, folder, rng):
 
 
 def _scenario_bytes(name, folder, rng):
-    return damage_bytes((SCENARIOS / f"{name}.toml").read_bytes(), rng)
+    return damage_bytes(catalogue.locate(name, SCENARIOS, "scenario").read_bytes(), rng)
 
 
 @cache
@@ -224,7 +224,7 @@ KINDS = {
 def trial(kind, seed, folder, decisions, names=()):
     """Damage a file and judge it. Gives the refusal, or None if the file was played."""
     rng = Random(f"{kind} {seed}")
-    name = rng.choice(names or list(catalogue.bundled(SCENARIOS)))
+    name = rng.choice(names or bundled_scenarios())
     data, done = KINDS[kind](name, folder, rng)
     (path := folder / "file").write_bytes(data)
     try:

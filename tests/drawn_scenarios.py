@@ -4,39 +4,33 @@ Options and roster entries are drawn from their dataclasses, so a new one is cov
 """
 
 import copy
-from dataclasses import fields, is_dataclass
-from enum import Enum
+from dataclasses import fields
 from functools import cache, partial
 from random import Random
-from types import NoneType, UnionType
-from typing import Literal, Union, get_args, get_origin, get_type_hints
+from typing import get_args, get_type_hints
 
 import shapely
 
-from sim.engine.amounts import Amount, formula
+from sim.engine.amounts import formula
 from sim.engine.errors import BadInput
 from sim.engine.parts import KINDS
-from sim.engine.rule import Inches
 from sim.files import catalogue, rosters
 from sim.files.scenario_format import TABLE_SIDES, MarkerEntry, PartEntry, PieceEntry
 from sim.files.scenarios import load_scenario, read_scenario
-from sim.files.schema import LARGEST_NUMBER
 from sim.files.starts import Placing
-from sim.files.values import LONGEST, WIDEST_BASE, slug
-from sim.geometry.bases import Base
 from sim.geometry.outline import polygons_in
 from sim.geometry.plane import along
-from sim.home import FEATURES, ROSTERS, SCENARIOS
+from sim.home import FEATURES, ROSTERS
 from sim.rules.dice_tables.format import Row, Table
+from tests.drawn_missions import MISSION_CHANGES
+from tests.drawn_values import books_of, draw_base, vary
+from tests.tables import bundled_scenarios
 
 GAME_LENGTHS = "rounds", "turns"
 """Options that the caller caps, since they decide how long a game takes to play."""
 MOST_ALIKE = 12
 """A larger count is seldom kept, since a crowd takes long to play."""
 
-BASES = "20mm", "32mm", "60mm", "100mm", "20x20mm", "25x50mm", "50x100mm", "60x35mm oval"
-ODD_BASES = "0.1in", f"{WIDEST_BASE}in", "0.1x4in", "6x0.1in", "170x105mm oval"
-AMOUNTS = "0", "1", "0.5", "D3", "D6", "2D6+1", "D6-6", "D66", "100", "10D100", "1000"
 DICE = "D2", "D6", "2D6", "D66", "D100", "3D6-10"
 MARKERS = "objective", "treasure", "relic", "flag"
 
@@ -80,7 +74,9 @@ def _changes(rng, data):
         rules.append(data["system"])
         for side in (0, 1):
             changes += [partial(_vary_force, side=side)] * rng.choice([0, 1, 4])
+            changes += [partial(_equip, side=side)] * rng.choice([0, 3, 10])
             changes += [partial(_add_zone, side=side)] * rng.choice([0, 0, 0, 1])
+        changes += rng.choices(MISSION_CHANGES, k=rng.choice([0, 4, 16]))
         changes += [_place_model] * rng.choice([0, 0, 0, 5])
     for id in rules:
         changes += [partial(_vary_options, id=id)] * rng.choice([0, 1, 2])
@@ -90,77 +86,15 @@ def _changes(rng, data):
 def _capped(data, most_rounds):
     if "system" in data:
         data["rules"].setdefault(data["system"], {})
+    if set(data) & {"goals", "ending"}:
+        ending = data.setdefault("ending", {})
+        ending["rounds"] = min(ending.get("rounds", most_rounds), most_rounds)
+        ending["roll-from"] = min(ending.get("roll-from", 0), ending["rounds"])
     for id, options in data["rules"].items():
         for field in fields(_rule(id)):
             if field.name in GAME_LENGTHS and (rounds := options.get(field.name, field.default)):
                 options[field.name] = min(rounds, most_rounds)
     return data
-
-
-# Values, from the types and limits that their fields declare
-
-
-def vary(rng, kind, data, share):
-    """Draw about this share of a dataclass's fields afresh, and so on down through its tables."""
-    hints = get_type_hints(kind, include_extras=True)
-    for field in fields(kind):
-        key = slug(field.name)
-        hint = _without_none(hints[field.name])
-        inner = get_args(hint)[0] if get_origin(hint) is tuple else hint
-        if is_dataclass(inner) and isinstance(data.get(key), list | dict):
-            for entry in data[key] if inner is not hint else [data[key]]:
-                if isinstance(entry, dict):
-                    vary(rng, inner, entry, share)
-        elif rng.random() < share and (value := _value(rng, hint, field)) is not None:
-            data[key] = value
-    return data
-
-
-def _without_none(hint):
-    if get_origin(hint) in (Union, UnionType):
-        return next(choice for choice in get_args(hint) if choice is not NoneType)
-    return hint
-
-
-def _value(rng, hint, field):
-    """None for a type that has no range to draw from, such as a name."""
-    if hint is bool:
-        return rng.random() < 0.5
-    if hint in (int, float, Inches):
-        return _number(rng, hint, field)
-    if hint is Base:
-        return _base(rng)
-    if hint == Amount:
-        return rng.choice(AMOUNTS)
-    if names := _names(hint):
-        return rng.choice(names)
-    if get_origin(hint) is tuple and (names := _names(get_args(hint)[0])):
-        return rng.choices(names, k=rng.randint(0, 4))
-    return None
-
-
-def _names(hint):
-    if get_origin(hint) is Literal:
-        return list(get_args(hint))
-    if isinstance(hint, type) and issubclass(hint, Enum):
-        return [member.value for member in hint]
-    return []
-
-
-def _number(rng, hint, field):
-    limit = LONGEST if hint == Inches else LARGEST_NUMBER
-    least = field.metadata.get("least")
-    most = field.metadata.get("most")
-    least = -limit if least is None else least
-    most = limit if most is None else most
-    near = min(most, least + 30)
-    if hint is int:
-        return rng.choice([least, most, rng.randint(least, near), rng.randint(least, near)])
-    return rng.choice([least, most, least + 1e-6, round(rng.uniform(least, near), 2)])
-
-
-def _base(rng):
-    return rng.choice(ODD_BASES if rng.random() < 0.25 else BASES)
 
 
 # Tables
@@ -172,7 +106,7 @@ def _bundled(name):
 
 
 def _bundled_table(rng):
-    return copy.deepcopy(_bundled(rng.choice(list(catalogue.bundled(SCENARIOS)))))
+    return {"rules": {}} | copy.deepcopy(_bundled(rng.choice(bundled_scenarios())))
 
 
 def _lay_out(rng, data):
@@ -220,7 +154,7 @@ def _terrain(rng, table):
         if not shapely.intersects(monolith, taken).any():
             taken.append(monolith)
             entries.append({"kind": "feature", "outline": _corners(monolith)})
-    kinds = [*KINDS, *["forest", "jungle", "swamp", "rock"] * 3]
+    kinds = [*KINDS, *["forest", "jungle", "swamp", "rock", "building"] * 3]
     kinds.remove("feature")
     for _ in range(rng.choice([0, 3, 10, 30])):
         entry, shape = _piece(rng, rng.choice(kinds), table)
@@ -242,7 +176,9 @@ def _piece(rng, kind, table):
     entry = {"kind": kind, "outline": _corners(shape)}
     if KINDS[kind].types and rng.random() < 0.6:
         entry["type"] = rng.choice(KINDS[kind].types)
-    if rng.random() < 0.08:
+    if kind == "building":
+        entry["floors"] = rng.randint(1, 6)
+    elif rng.random() < 0.08:
         part = vary(rng, PartEntry, {"outline": _corners(shape)}, 0.5)
         part["bottom"] = min(part.get("bottom", 0), part.get("top", 1) / 2)
         entry["parts"] = [part]
@@ -272,17 +208,33 @@ def _add_marker(rng, data):
 # Forces and rules
 
 
-def _vary_force(rng, data, side):
-    """Change one entry of a roster, or now and then field that entry alone."""
-    kind = _rule(data["system"]).roster
+def _roster(data, side):
+    """A force's roster, with its dataclass and the key of its entries."""
     roster = data["forces"][side]["roster"]
     [key] = [k for k, v in roster.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    return _rule(data["system"]).roster, roster, key
+
+
+def _equip(rng, data, side):
+    """Give one entry a weapon, a rule or a spell: a bundled one, or its own with other numbers."""
+    kind, roster, key = _roster(data, side)
+    books = books_of(get_args(get_type_hints(kind)[key])[0])
+    listed_under = rng.choice(list(books))
+    rows = rng.choice(roster[key]).setdefault(listed_under, [])
+    name = rng.choice(list(books[listed_under].book()))
+    own = vary(rng, books[listed_under], {"name": f"own {name}", "like": name}, 0.08)
+    rows.append(rng.choice([name, own]))
+
+
+def _vary_force(rng, data, side):
+    """Change one entry of a roster, or now and then field that entry alone."""
+    kind, roster, key = _roster(data, side)
     entry = rng.choice(roster[key])
     vary(rng, kind, {key: [entry]}, rng.choice([0.1, 0.3]))
     if entry.get("count", 1) > MOST_ALIKE and rng.random() < 0.9:
         entry["count"] = MOST_ALIKE
     if rng.random() < 0.3:
-        entry["base"] = _base(rng)
+        entry["base"] = draw_base(rng)
     if rng.random() < 0.08:
         roster[key] = [entry]
 

@@ -1,17 +1,25 @@
 """Play in which every table is judged, for the long benchmarks and their short forms in CI."""
 
+import tomllib
+from collections import defaultdict
+from copy import deepcopy
 from functools import cache
+from random import Random
 
 import numpy as np
 import shapely
 
+from sim.engine.errors import BadInput
 from sim.engine.game import Game
 from sim.engine.parts import Model, Piece
 from sim.engine.queries.rulings import Faults
 from sim.engine.study import as_study
 from sim.engine.table.legality import faults, objection
 from sim.engine.turns import BeginRound
-from sim.files.scenarios import load_scenario
+from sim.files.importing.importer import import_list, is_army_list
+from sim.files.importing.supplied import is_stat_table
+from sim.files.scenarios import load_scenario, read_scenario
+from sim.files.values import tidy_keys
 from sim.players.computer import MOST_DECISIONS, take_decision
 
 _WANDERS = "{id}.kind=jungle", "{id}.type=shifting-paths"
@@ -42,6 +50,38 @@ def on_moving_ground(name):
 def bundled(name, moving):
     """Not in the benchmark's own script, where a worker process could not find it."""
     return on_moving_ground(name) if moving else load_scenario(name)
+
+
+@cache
+def lists_by_game(folder):
+    """Each list in a folder, with its file's name. One that is in two containers counts once."""
+    games = defaultdict(dict)
+    for path in sorted(folder.rglob("*")):
+        if not path.is_file() or not is_army_list(path) or is_stat_table(path):
+            continue
+        try:
+            imported = import_list(path)
+        except BadInput as error:
+            print(f"Refused: {error}")
+        else:
+            games[imported.system].setdefault(imported.toml, (path.name, imported))
+    return {game: list(lists.values()) for game, lists in games.items()}
+
+
+def with_lists(name, folder, seed):
+    """A bundled scenario between two of a folder's lists, which the seed picks."""
+    lists = lists_by_game(folder)[bundled(name, False).system.id]
+    return _between(name, folder, *Random(seed).choices(range(len(lists)), k=2))
+
+
+@cache
+def _between(name, folder, *numbers):
+    data = deepcopy(dict(bundled(name, False).source))
+    lists = lists_by_game(folder)[data["system"]]
+    for force, number in zip(data["forces"], numbers, strict=True):
+        _, imported = lists[number]
+        force["roster"] = tidy_keys(tomllib.loads(imported.toml))
+    return read_scenario(data)
 
 
 def soak(scenario, seed, players=("random", "random")):

@@ -20,12 +20,19 @@ from sim.cli import main
 from sim.engine.battle import Step
 from sim.engine.game import Game
 from sim.engine.offers import Answer
+from sim.files import catalogue
 from sim.files.reports import table_json
 from sim.files.scenarios import read_scenario
 from sim.files.values import tidy_keys
+from sim.home import MISSIONS, SCENARIOS
 from sim.lab.games import run_terrain
 
 ROOT = Path(__file__).parent.parent
+
+
+def bundled_scenarios():
+    """The name of each, and of each mission."""
+    return [*catalogue.bundled(SCENARIOS), *catalogue.bundled(MISSIONS)]
 
 
 def rectangle(west, south, east, north):

@@ -8,7 +8,7 @@ import pytest
 from sim.files import catalogue
 from sim.files.schema import LARGEST_NUMBER, read_as
 from sim.files.values import LONGEST
-from tests.drawn_scenarios import vary
+from tests.drawn_values import vary
 from tests.trials import trial
 
 RULES = catalogue.systems() | catalogue.rules()

@@ -74,7 +74,9 @@ def read_scenario(data: dict[str, Any], *, check: bool = True) -> Scenario:
     rosters.check_format(data, rosters.FORMAT)
     for key, most in MOST.items():
         if isinstance(data.get(key), list) and len(data[key]) > most:
-            raise BadInput(f"{key}: there are {len(data[key])} entries, and the limit is {most}.")
+            raise BadInput(
+                f"{key}: there are {len(data[key])} entries, and the limit is {most}. Remove some."
+            )
     features.inline(data, None)
     file = read_as(ScenarioFile, data)
     least, most_inches = TABLE_SIDES
@@ -84,7 +86,8 @@ def read_scenario(data: dict[str, Any], *, check: bool = True) -> Scenario:
             'a side. A bare number is inches: write feet as "4ft".'
         )
     if (bases := sum(entry.files * entry.ranks for entry in file.pieces)) > MOST["pieces"]:
-        raise BadInput(f"pieces: there are {bases} bases, and the limit is {MOST['pieces']}.")
+        most = MOST["pieces"]
+        raise BadInput(f"pieces: there are {bases} bases, and the limit is {most}. Remove some.")
     system, rules = _rules(file)
     terrain = tuple(_terrain(entry, n) for n, entry in enumerate(file.terrain, 1))
     markers = tuple(

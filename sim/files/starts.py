@@ -99,6 +99,8 @@ def started(scenario: Scenario, start: Start) -> Scenario:
         if (model := models[placing.id]).on_table:
             raise BadInput(f"start.models[{n}].id: {model.id!r} is placed twice. Keep one.")
         wounds = own.get(model.id, model).wounds if placing.wounds is None else placing.wounds
+        if not (before[model.id].on_table and model.wounds <= 0):
+            wounds = max(wounds, 1)  # Only play can leave a model on the table with none.
         models[model.id] = model.moved(placing.at, placing.facing).but(z=placing.z, wounds=wounds)
     scenario = replace(scenario, placed=tuple(m for m in models.values() if m != own.get(m.id)))
     if not memory:

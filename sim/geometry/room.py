@@ -179,4 +179,5 @@ def _buffer(geometry: BaseGeometry, distance: float) -> BaseGeometry:
 def _dragged(body: np.ndarray, outline: Outline) -> BaseGeometry:
     """Every centre at which a convex body, given about its centre, lies on an outline's edge."""
     ends = outline.ring[:-1, None] - body, outline.ring[1:, None] - body
-    return shapely.union_all(shapely.convex_hull(shapely.multipoints(np.concatenate(ends, axis=1))))
+    corners = shapely.linestrings(np.concatenate(ends, axis=1))  # Far quicker to make than points.
+    return shapely.union_all(shapely.convex_hull(corners))

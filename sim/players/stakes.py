@@ -39,9 +39,15 @@ def goals_of(battle: Battle, side: int) -> list[Goal]:
 def _stated(battle: Battle, side: int) -> list[Goal]:
     def gather() -> list[Goal]:
         replaced = any(battle.gather(Replaces()))
-        return [goal for goal in battle.gather(Goals(side)) if not (replaced and goal.own_score)]
+        goals = [goal for goal in battle.gather(Goals(side)) if not (replaced and goal.own_score)]
+        return [goal for goal in goals if not _is_penalty(goal)]
 
     return battle.for_now(("stated goals", side), gather)
+
+
+def _is_penalty(goal: Goal) -> bool:
+    """Nobody is sent to lose points. One for slaying counts, since it lowers a model's worth."""
+    return goal.points < 0 and not goal.wins and not isinstance(goal, Slay)
 
 
 def rounds_left(battle: Battle) -> int:
@@ -103,7 +109,8 @@ class Stakes:
     @cached_property
     def kill_points(self) -> float:
         """For destroying the whole enemy."""
-        return sum(sum(goal.bounties.values()) for goal in self.goals if isinstance(goal, Slay))
+        slays = (goal for goal in self.goals if isinstance(goal, Slay))
+        return sum(sum(map(abs, goal.bounties.values())) for goal in slays)
 
     @cached_property
     def mission_points(self) -> float:

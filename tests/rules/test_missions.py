@@ -7,7 +7,7 @@ import pytest
 
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
-from sim.engine.goals import Goals, Reach
+from sim.engine.goals import Goals, Hold, Reach
 from sim.engine.offers import Answer
 from sim.engine.parts import CASUALTY, ESCAPED, RESERVE
 from sim.engine.scoring import points, points_by_source
@@ -18,8 +18,12 @@ from sim.files.scenarios import load_scenario, read_scenario
 from sim.home import MISSIONS, ROSTERS
 from sim.lab.reaching import out_of_reach
 from sim.players.computer import play_out, take_decision
+from sim.players.games import tactics_for
+from sim.players.quick import Quick
+from sim.players.stakes import Stakes
 from sim.rules.missions.judging import Judge
 from sim.rules.missions.rule import CloseRound
+from sim.rules.missions.sites import sites
 from tests.rules.test_dice_tables import GAMES
 from tests.tables import Doing, birnam_json, piece, rectangle, rolling, running, scenario_of
 
@@ -262,6 +266,46 @@ def test_reserves_come_on_by_their_edge_in_their_round(system):
     assert len(late) > len(arrivals) / 2
     assert min(late) > 50
     assert not [model for model in game.battle.force(1) if model.where == RESERVE]
+
+
+@pytest.mark.parametrize("system", GAMES)
+@pytest.mark.parametrize("by", ["own-zone", "east"])
+def test_a_home_zone_stays_where_it_is_while_reserves_come_on(system, by):
+    seats = [
+        seat | {"deploy": edge, "within": 12}
+        for seat, edge in zip(ROLES, ("south", "north"), strict=True)
+    ]
+    reserves = [{"for": "defender", "starts-on": 7, "by": by}]
+    game = Game.start(mission(system=system, seats=seats, reserves=reserves), 1)
+    homes = set()
+    while not (game.battle.clock.round and game.battle.side(1)):
+        take_decision(game, "quick") if game.pending else game.step()
+        homes |= {site.area.ground for site in sites(game.battle, "own-zone", 1)}
+    [home] = homes
+    assert by == "east" or all(model.footprint.within(6, home) for model in game.battle.side(1))
+
+
+@pytest.mark.parametrize("place", ["own-zone", "enemy-zone", "own-edge"])
+def test_a_side_cannot_deploy_by_where_it_deploys(place):
+    seats = ROLES[0] | {"deploy": place}, ROLES[1]
+    with pytest.raises(BadInput, match=r"forces\[1\].deploy: .* depends on where it deploys"):
+        mission(seats=seats, reserves=[{"starts-on": 4}])
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_a_model_that_a_file_places_has_its_last_wound(system):
+    start = {"models": [{"id": "a1", "at": [20, 10], "wounds": 0}]}
+    assert [model.wounds for model in mission(system=system, start=start).placed] == [1]
+
+
+@pytest.mark.parametrize("system", GAMES)
+@pytest.mark.parametrize("verb", [{"slay": "any"}, {"hold": "chest"}, {"reach": "ford"}])
+def test_a_heavy_penalty_does_not_make_the_computer_shun_points(system, verb):
+    battle = begun(mission({"hold": "ford", "points": 1}, verb | {"points": -100}, system=system))
+    tactics = tactics_for(battle.scenario.system)
+    stakes = Stakes(battle, 0, Quick().weights(tactics), tactics.strength)
+    assert stakes.point > 0
+    assert [goal.points for goal in stakes.goals if isinstance(goal, Hold | Reach)] == [1]
 
 
 @pytest.mark.parametrize("system", GAMES)

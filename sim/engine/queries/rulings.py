@@ -53,6 +53,8 @@ class DeployZone(Query[Ruled]):
     """Where a side sets up. The last answer stands."""
 
     side: int
+    at_the_start: bool = False
+    """As the game began, even while reserves are coming on somewhere else."""
 
 
 @dataclass

@@ -21,14 +21,13 @@ from sim.rules.missions.format import (
     ANY,
     BUILT_IN_PLACES,
     DICE,
-    FIXED_PLACES,
     WHO,
     GoalEntry,
     number_of,
 )
 from sim.rules.missions.judging import break_point, markers_of, progress, quarry
 from sim.rules.missions.plan import Layout, Stated, qualifies, seat_number, sides_in
-from sim.rules.missions.sites import area_for, fronts_between, sites, sites_of
+from sim.rules.missions.sites import area_for, fronts_between, is_relative, sites, sites_of
 from sim.rules.missions.state import Arrangement
 
 _NEEDS = {
@@ -128,7 +127,7 @@ def _in_seats(battle: Battle, mission: Layout) -> Iterator[tuple[str, str]]:
     if first.role and same_name(first.role, second.role):
         yield "forces[2].role", f"both forces are the {first.role}. Give each its own role."
     if min(len(first.deploy), len(second.deploy)) > 1 and len(first.deploy) != len(second.deploy):
-        yield "forces[2].deploy", "one pick settles both zones, so list as many as the first force."
+        yield "forces[2].deploy", "one pick settles both zones. List as many as the first force."
     if mission.reserves and not battle.gather(DeployZone(0)):
         yield "reserves", "this game has reserves of its own. To use these, give each force a zone."
     for side in (0, 1):
@@ -138,7 +137,7 @@ def _in_seats(battle: Battle, mission: Layout) -> Iterator[tuple[str, str]]:
         if seat.deploy and battle.scenario.forces[number].zone:
             yield f"{place}.deploy", "it has a zone as well. Keep one."
         for name in seat.deploy:
-            if any(same_name(name, each) for each in set(BUILT_IN_PLACES) - set(FIXED_PLACES)):
+            if is_relative(name):
                 yield f"{place}.deploy", f"{name!r} depends on where it deploys. Name an edge."
             elif not _holds_a_model(ground_named(battle, side, name, seat)):
                 yield f"{place}.deploy", f"there is no room at {name!r}. Add `within`, such as 8."
@@ -173,7 +172,8 @@ def _faults(battle: Battle, mission: Layout, goal: Stated) -> Iterable[str]:
         return ["`off` needs `to`, the place to leave the table by. Add that."]
     last = min(last_round(battle) or _NO_LAST_ROUND, entry.until_round or _NO_LAST_ROUND)
     if entry.from_round > last:
-        return [f"nobody can meet it: it starts in round {entry.from_round}, and ends in {last}."]
+        rounds = f"it starts in round {entry.from_round}, and ends in {last}"
+        return [f"nobody can meet it: {rounds}. Lower `from-round`."]
     sides = sides_in(battle, entry.for_)
     faults = [*_in_markers(battle, mission, entry), *_too_many(battle, mission, goal, sides)]
     if entry.wins:
@@ -214,7 +214,9 @@ def _too_many(battle: Battle, mission: Layout, goal: Stated, sides: list[int]) -
         need = max(1, number_of(entry.count, best))
         if need > best:
             what = {"hold": "place", "bring": "marker"}.get(entry.verb, "model")
-            yield f"nobody can meet it: it takes {count(need, what)}, and there are only {best}."
+            there = f"only {best}. Lower `count`" if best else "none that count. Name others"
+            be = "is" if best == 1 else "are"
+            yield f"nobody can meet it: it takes {count(need, what)}, and there {be} {there}."
 
 
 def _won_already(battle: Battle, goal: Stated, side: int) -> Iterator[str]:

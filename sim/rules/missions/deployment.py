@@ -25,6 +25,7 @@ from sim.rules.missions.format import CHOICE, DICE, EDGES, FEWER, MORE, ROLL_OFF
 from sim.rules.missions.plan import all_goals, layout, seat_number, seat_of, sides_in
 from sim.rules.missions.sites import (
     fronts_between,
+    is_relative,
     nearest_the_centre,
     one_outline,
     region_of,
@@ -76,7 +77,9 @@ def _picked(battle: Battle, seat: Seat) -> str:
 def _ground_of(battle: Battle, side: int) -> tuple[Outline, str]:
     seat = seat_of(battle, side)
     scenario = battle.scenario
-    if seat.deploy and (found := ground_named(battle, side, _picked(battle, seat), seat)):
+    place = _picked(battle, seat) if seat.deploy else ""
+    named = place and not is_relative(place)  # The editor draws a file that `check` refuses.
+    if named and (found := ground_named(battle, side, place, seat)):
         return found
     number = seat_number(battle, side)
     return scenario.system.deployer.usual_zone(scenario, number), "the deployment zone"

@@ -230,7 +230,7 @@ def arrival_zone(battle: Battle, query: DeployZone) -> Iterator[Ruled]:
     """By an edge, it is a strip just deep enough for those who are coming on."""
     place = battle.state(Arrangement).arriving
     entry = entry_for(battle, query.side)
-    if not place or not entry:
+    if not place or not entry or query.at_the_start:
         return
     width, depth = battle.scenario.table
     deployer = battle.scenario.system.deployer

@@ -25,6 +25,7 @@ from sim.rules.missions.format import (
     ENEMY_ZONE,
     OWN_EDGE,
     OWN_ZONE,
+    RELATIVE_PLACES,
     TABLE,
 )
 from sim.rules.missions.plan import Stated, layout
@@ -100,6 +101,11 @@ def own_edge(battle: Battle, side: int) -> str:
     return low if fronts.rising == (side == 0) else high
 
 
+def is_relative(name: str) -> bool:
+    """Whether a place depends on where the sides deploy."""
+    return any(same_name(name, each) for each in RELATIVE_PLACES)
+
+
 def sites(battle: Battle, name: str, side: int) -> list[Site]:
     """The file's own zones, terrain and markers come before the places that every table has."""
     table = battle.scenario.table
@@ -127,7 +133,7 @@ def sites(battle: Battle, name: str, side: int) -> list[Site]:
 
 def _deployment_zone(battle: Battle, side: int, name: str) -> list[Site]:
     """Nothing, in a game that deploys without zones."""
-    zones = battle.gather(DeployZone(side))
+    zones = battle.gather(DeployZone(side, at_the_start=True))
     return [_ground(f"zone-{side}", name, zones[-1].outline)] if zones else []
 
 

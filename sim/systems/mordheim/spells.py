@@ -131,7 +131,8 @@ class Spell(Row):
         if not self.range and self.target not in (Target.CASTER, Target.ENEMIES, Target.EVERYONE):
             return "it could reach nobody. Give it a `range`."
         if self.hits and any(n % 1 or not 0 <= n <= MOST_HITS for n in formula(self.hits).odds()):
-            return f"hits: {self.hits} must come to a whole number from 0 to {MOST_HITS}."
+            limits = f"a whole number from 0 to {MOST_HITS}"
+            return f"hits: {self.hits} is out of range. It must come to {limits}."
         return self.gives.fault() if self.gives else ""
 
 

@@ -218,7 +218,9 @@ class Army:
             for n, entry in enumerate(self.units, 1)
         ]
         if (total := sum(troop.count for troop in troops)) > MOST_MODELS:
-            raise BadInput(f"units: there are {total} models, and the limit is {MOST_MODELS}.")
+            raise BadInput(
+                f"units: there are {total} models, and the limit is {MOST_MODELS}. Remove some."
+            )
         general = _general(self.units, troops)
         for n, (entry, troop) in enumerate(zip(self.units, troops, strict=True), 1):
             place = f"units[{n}] ({entry.name})"

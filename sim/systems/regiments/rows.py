@@ -138,7 +138,9 @@ class Special(Row, Effect):
 
 
 MOST_OF_AN_AMOUNT = 24
-_INVALID_AMOUNT = f"{{}} must come to a whole number from 1 to {MOST_OF_AN_AMOUNT}."
+_INVALID_AMOUNT = (
+    f"{{}} is out of range. It must come to a whole number from 1 to {MOST_OF_AN_AMOUNT}."
+)
 
 
 def _is_valid_amount(amount: str) -> bool:

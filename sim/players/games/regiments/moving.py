@@ -48,7 +48,7 @@ from sim.systems.regiments.units import Mark, Regiment, regiment_of
 
 LANE = 14.0
 """How far ahead of a regiment its friends keep out of its way."""
-ILLEGAL = -100.0
+ILLEGAL = -math.inf
 """The score of a move that the rules would refuse."""
 WORTH_A_PIVOT = 20
 """Degrees."""
@@ -195,7 +195,7 @@ class Survey:
 
     def reason_to_stay(self) -> str:
         """What the moves that it could make would most give up."""
-        legal = self.positions.scores > ILLEGAL / 2
+        legal = self.positions.scores > ILLEGAL
         features = self.positions.features
         losses = {reason: each[0] - each[legal].mean() for reason, each in features.items()}
         reason = max(losses, key=lambda reason: round(losses[reason], 9), default="")
