@@ -47,7 +47,7 @@ _TABLE = {"id": "gas", "when": "end-of-turn", "per": "piece", "within": 6, "die"
 @cache
 def small(name, extras=False):
     """A bundled scenario as data, with few models, and every option there to be damaged."""
-    data = deepcopy(dict(load_scenario(name).source))
+    data = {"rules": {}} | deepcopy(dict(load_scenario(name).source))
     for force in data.get("forces", ()):
         for key, entries in force["roster"].items():
             if isinstance(entries, list) and isinstance(entries[0], dict):
@@ -59,11 +59,11 @@ def small(name, extras=False):
     if extras:
         data["rules"] |= _VICTORIES if "forces" in data else {}
         rows = {"1-3": _ROW, "4,5": {"modifier": -1, "to": "attacks"}, "6+": {"remove": True}}
-        each = next(p["kind"] for p in data["terrain"] if "outline" in p and "parts" not in p)
-        data["tables"] = [_TABLE | {"each": each, "rows": rows}]
+        movable = [piece.kind for piece in load_scenario(name).terrain if not piece.parts]
+        data["tables"] = [_TABLE | {"each": each, "rows": rows} for each in movable[:1]]
         data["markers"] = [{"id": "well", "kind": "objective", "at": [2, 20], "base": "40mm"}]
     scenario = read_scenario(deepcopy(data))
-    for rule in (scenario.system, *scenario.rules):
+    for rule in (scenario.system, *(r for r in scenario.rules if r.id in catalogue.rules())):
         options = (f for f in fields(rule) if f.default not in (MISSING, None, ()))
         if defaults := {slug(f.name): plain(f.default) for f in options}:
             data["rules"][rule.id] = defaults | data["rules"].get(rule.id, {})
