@@ -61,7 +61,8 @@ def small(name, extras=False):
         rows = {"1-3": _ROW, "4,5": {"modifier": -1, "to": "attacks"}, "6+": {"remove": True}}
         movable = [piece.kind for piece in load_scenario(name).terrain if not piece.parts]
         data["tables"] = [_TABLE | {"each": each, "rows": rows} for each in movable[:1]]
-        data["markers"] = [{"id": "well", "kind": "objective", "at": [2, 20], "base": "40mm"}]
+        well = {"id": "well", "kind": "objective", "at": [2, 20], "base": "40mm"}
+        data["markers"] = [*data.get("markers", ()), well]
     scenario = read_scenario(deepcopy(data))
     for rule in (scenario.system, *(r for r in scenario.rules if r.id in catalogue.rules())):
         options = (f for f in fields(rule) if f.default not in (MISSING, None, ()))

@@ -36,7 +36,8 @@ def face_of(battle: Battle, piece: Model | Marker | Terrain) -> Face:
         card = battle.scenario.system.card(battle, piece)
         card = card if piece.on_table else _unplaced(card)
     else:
-        card = Card(capital(piece.name), capital(f"{piece.kind} {piece.type.replace('-', ' ')}"))
+        sort = filter(None, (piece.kind, piece.type.replace("-", " ")))
+        card = Card(capital(piece.name), capital(": ".join(sort)))
     states = [
         condition.label + f" {piece.count(condition.mark)}" * (condition.most > 1)
         for condition in battle.gather(Conditions())

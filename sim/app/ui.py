@@ -246,7 +246,7 @@ class Ui:
         if scroll.offset > spare:  # It has shrunk, so a kept picture of it must not last.
             scroll.offset = spare
             self._touches = self._touches + 1
-        if spare:
+        if spare and rect.h > 0:
             self._wheels.append((rect, scroll))
             self._bar(key, Rect(rect.right + self.px(1), rect.y, self.px(9), rect.h), scroll, spare)
 

@@ -64,6 +64,26 @@ def test_the_presenters_keys():
     assert driver.session.decision
 
 
+@pytest.mark.parametrize("size", [(1024, 768), (800, 600), (1280, 720)])
+def test_the_orders_can_be_given_on_a_projector_of_any_shape(size):
+    driver = Driver.playing("sundered-scales", size=size)
+    driver.settle()
+    offers = [offer.label for offer in driver.session.decision.open()]
+    driver.press("Projector")
+    driver.mouse(pygame.MOUSEMOTION, (size[0] - 30, size[1] - 30))
+    driver.frame()
+    answered = driver.session.answered
+    driver.press(offers[0])
+    assert driver.session.answered == answered + 1
+
+
+def test_a_column_with_no_room_draws_no_scroll_bar():
+    ui = Driver().window.ui
+    with ui.scrolling("squeezed", pygame.Rect(0, 50, 100, -5)):
+        pass
+    assert "scroll squeezed" not in [hit.name for hit in ui.hits]
+
+
 def test_the_projector_view_is_lighter_and_can_still_be_played():
     def ground():
         return sum(

@@ -26,7 +26,7 @@ from sim.app.table.pointed import PointedCard
 from sim.app.table.projector import Pointer
 from sim.app.table.timeline import Timeline
 from sim.app.table.tools import draw_ranges
-from sim.app.ui import Ui
+from sim.app.ui import Hit, Ui
 from sim.engine.game import Game
 from sim.engine.parts import Terrain
 from sim.files.claims import unused_name
@@ -64,6 +64,7 @@ class TableScreen(Controls):
         self._panning: Point | None = None
         self._announced: object = game.battle.result
         self._held: object = None
+        self._orders_out = False
         self._left = False
         self._warned = False
         self._last_click: tuple[Point, int] = (-1, -1), 0
@@ -213,10 +214,19 @@ class TableScreen(Controls):
         self.camera = self.camera.within(view)
         self._draw_table(ui)
         inner = words.inflate(-ui.px(20), -ui.px(20))
-        if words.collidepoint(ui.pointer) and (self.session.decision or self.session.waiting):
-            self.orders.draw(ui, inner)
-        else:
+        below = words.y > view.y
+        panel = inner
+        if below:  # That band is too low for the orders, so they rise over the table.
+            panel = Rect(0, 0, ui.px(310), inner.bottom - ui.px(10))
+            panel.bottomright = inner.bottomright
+        stays_out = self._orders_out and panel.collidepoint(ui.pointer)
+        wanted = words.collidepoint(ui.pointer) or stays_out
+        self._orders_out = wanted and bool(self.session.decision or self.session.waiting)
+        if below or not self._orders_out:
             projector.stage.draw_words(ui.surface, words, self.hand.battle, projector.caption())
+        if self._orders_out:
+            ui.hit(Hit(panel, "orders"))  # No click goes through to the table.
+            self.orders.draw(ui, panel)
         self.club.draw(ui, inner)
 
     def _draw_panels(self, ui: Ui) -> None:
