@@ -1,4 +1,7 @@
-"""The plate of each regiment and the name of each piece of terrain, where they hide nothing."""
+"""The plate of each regiment and the name of each piece of terrain, where they hide nothing.
+
+They stay small on a projector too, since twenty names as large as its captions cover the table.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -57,7 +60,7 @@ class Names:
 
     def laying_out(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> Job[None]:
         """Clear of the models, of each other, and of other `labels`."""
-        stamp = Wardrobe.of(battle), pen.camera, pen.weight, pen.smallest, labels
+        stamp = Wardrobe.of(battle), pen.camera, pen.weight, labels
         if stamp == self._stamp:
             return
         self._stamp = None  # It may be dropped halfway.
@@ -82,9 +85,7 @@ class Names:
         units = Wardrobe.of(battle).formations
         bases = {model.id: base_box(camera, model) for model in battle.on_table()} if units else {}
         taken = list(labels)
-        size = max(
-            pen.smallest, round(min(12 * pen.weight, max(9 * pen.weight, camera.scale * 0.4)))
-        )
+        size = round(min(12 * pen.weight, max(9 * pen.weight, camera.scale * 0.4)))
         for unit in units:
             yield
             own = {*unit.members, *unit.characters}
@@ -159,7 +160,7 @@ def _placed_name(pen: Pen, battle: Battle, piece: Terrain, taken: list[Rect]) ->
     reach = 2 * piece.outline.heart * camera.scale
     if not piece.name or not bounds.inflate(reach, reach).collidepoint(camera.pixel(piece.at)):
         return None
-    size = max(pen.smallest, round(min(11 * pen.weight, max(9 * pen.weight, camera.scale * 0.3))))
+    size = round(min(11 * pen.weight, max(9 * pen.weight, camera.scale * 0.3)))
     subtitle = ", ".join(battle.gather(Subtitle(piece)))
     sprite = _name(capital(piece.name), subtitle, size)
     neighbours = [

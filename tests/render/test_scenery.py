@@ -20,8 +20,10 @@ from sim.render.furrows import FRESHNESS, furrows
 from sim.render.names import base_box
 from sim.render.pen import Pen
 from sim.render.scene import Scene
+from sim.render.stage import Stage
 from sim.render.studio import GALLERY
 from sim.render.table import TableView
+from sim.render.zones import table_box
 from tests.tables import piece, scenario_of
 
 SIZE = 480, 480
@@ -105,6 +107,18 @@ def test_pieces_are_named_clear_of_the_models_and_of_each_other(name):
     for n, box in enumerate(boxes):
         assert box.collidelist(boxes[:n]) < 0
     assert all(each.box.collidelist(models) < 0 for each in names.pieces)
+
+
+@pytest.mark.parametrize("name", ["sundered-scales", "shifting-paths"])
+def test_names_leave_most_of_a_projected_table_in_view(name):
+    battle = run_terrain(load_scenario(name), 2, 1).battle
+    surface = pygame.Surface((1024, 768))
+    camera = Camera.fitting(battle.scenario.table, pygame.Rect(0, 0, 1024, 560))
+    view = TableView()
+    view.draw(Stage(projector=True).pen(surface, camera), Scene(battle))
+    names = *view.backdrop.names.pieces, *view.backdrop.names.plates
+    table = table_box(camera)
+    assert 0 < sum(each.box.w * each.box.h for each in names) < 0.2 * table.w * table.h
 
 
 @pytest.mark.parametrize("gap", [4, 0, -1.5, -4])

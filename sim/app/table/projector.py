@@ -68,7 +68,7 @@ class Projector:
         if display is None:
             self.screen.projected = True
             fills = f"{key_name(Key.FULL_SCREEN)} fills the screen"
-            self.screen.say(f"V goes back, A points, {fills}. Orders are at the right.")
+            self.screen.say(f"V goes back, A points, {fills}. Point at the caption for orders.")
             return
         self.second = window_filling(display, "Birnam: projector")
         self.screen.window.native.focus()
