@@ -9,7 +9,6 @@ from sim.engine.events import Event
 from sim.engine.parts import CASUALTY, Clock, Model, Result, Terrain
 from sim.engine.rule import Scenario
 from sim.engine.scoring import BankedPoints
-from sim.engine.study import is_study
 
 
 @dataclass
@@ -71,7 +70,7 @@ class Chronicle:
     def _title(self) -> str:
         if not self._round:
             return "Setting up"
-        title = f"{'Turn' if is_study(self.scenario) else 'Round'} {self._round}"
+        title = f"{self.scenario.system.round_word} {self._round}"
         side = self._side
         return title if side is None else f"{title} · {self.scenario.side_name(side)}"
 

@@ -69,6 +69,8 @@ class System(Rule):
     summary: ClassVar[tuple[str, ...]] = ()
     """How the game goes, in a few short paragraphs, for the help."""
     phases: ClassVar[tuple[str, ...]] = ()
+    round_word: ClassVar[str] = "Round"
+    """What a player sees a round called."""
     coin: ClassVar[str] = "point"
     """What its rosters are priced in."""
     roster: ClassVar[type | None] = None

@@ -16,6 +16,7 @@ class Study(System):
 
     id: ClassVar[str] = "study"
     title: ClassVar[str] = "a terrain study"
+    round_word: ClassVar[str] = "Turn"
 
     def install(self, hooks: Hooks) -> None:
         pass

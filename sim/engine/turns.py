@@ -75,7 +75,7 @@ class BeginRound(Step):
     async def run(self, battle: Battle) -> None:
         number = battle.clock.round + 1
         clock = battle.clock.but(round=number, side=None, phase="")
-        battle.record("round", f"Round {number} begins.", clock)
+        battle.record("round", f"{battle.scenario.system.round_word} {number} begins.", clock)
         await battle.fire(RoundBegan(number))
         battle.then(*battle.scenario.system.round(battle), EndRound())
 

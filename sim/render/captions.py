@@ -11,7 +11,6 @@ from sim.engine.battle import Battle
 from sim.engine.dice import Rolled
 from sim.engine.events import Event
 from sim.engine.rule import Scenario
-from sim.engine.study import is_study
 from sim.render import theme
 from sim.render.caption_dice import STYLES, SetRoll, Style, draw_dice, fitted_dice, set_dice
 from sim.render.highlights import own_clauses
@@ -52,7 +51,7 @@ def when(battle: Battle) -> str:
     clock = battle.clock
     if not clock.round:
         return "Setting up"
-    return f"{'Turn' if is_study(battle.scenario) else 'Round'} {clock.round}"
+    return f"{battle.scenario.system.round_word} {clock.round}"
 
 
 def caption_of(battle: Battle, event: Event, why: str | None = None) -> Caption:

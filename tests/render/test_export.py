@@ -23,7 +23,7 @@ def film():
 def test_turns_share_out_the_events(film):
     spans = [events_of(film.battle, turn, turn) for turn in range(4)]
     assert [n for span in spans for n in span] == list(range(len(film.battle.events)))
-    assert film.battle.events[spans[2].start].text == "Round 2 begins."
+    assert film.battle.events[spans[2].start].text == "Turn 2 begins."
     with pytest.raises(BadInput, match="no turn 4"):
         events_of(film.battle, 2, 4)
 

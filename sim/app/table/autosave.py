@@ -85,7 +85,7 @@ def surplus_games() -> list[KeptGame]:
 
 def _describe(game: Game) -> Label:
     battle = game.battle
-    stage = f"Round {battle.clock.round}"
+    stage = f"{battle.scenario.system.round_word} {battle.clock.round}"
     if battle.result:
         stage = "Finished"
     elif not battle.clock.round:

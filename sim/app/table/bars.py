@@ -71,7 +71,7 @@ def draw_top(ui: Ui, rect: Rect, screen: Controls) -> None:
     room = Rect(ui.px(16), rect.y, max(ui.px(60), start - ui.px(28)), rect.h)
     name = ui.line(scenario.name, Rect(room.x, room.y, room.w // 2, room.h), 18, bold=True)
     last = last_round(battle)
-    when = f"{'Turn' if session.study else 'Round'} {clock.round}" + (
+    when = f"{scenario.system.round_word} {clock.round}" + (
         f" of {last}" if last and last < 12 else ""
     )
     words = [

@@ -35,7 +35,7 @@ class Timeline:
         ui.box(Rect(track.x, track.y, here - track.x, track.h), theme.MUTED, 2)
 
         free = rect.x
-        word = "Turn" if session.study else "Round"
+        word = session.game.battle.scenario.system.round_word
         starts = {chapter.round: chapter.start for chapter in reversed(chapters) if chapter.round}
         for number, start in reversed(starts.items()):
             x = x_of(start)
