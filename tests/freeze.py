@@ -1,6 +1,6 @@
 """Make today's interface and formats promises: `python -m tests.freeze`, at each release.
 
-It adds to `frozen/promises.json`, and writes samples for a version of the formats that has none.
+It adds to `frozen/promises.json`, and samples each game and mission that today's formats lack.
 It never changes a sample, and refuses to drop a promise.
 """
 
@@ -11,25 +11,54 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import tomlkit
+
 from sim.engine.game import Game
-from sim.files import rosters, saves
+from sim.files import catalogue, rosters, saves
 from sim.files.disk import read_toml
 from sim.files.drafts import Draft, changed, entries
 from sim.files.scenarios import load_scenario
 from sim.files.templates import from_position
-from sim.home import FEATURES, ROSTERS, SCENARIOS
+from sim.home import FEATURES, MISSIONS, ROSTERS, SCENARIOS
 from sim.players.computer import play_out, take_decision
 from tests.promises import FILE, broken, promises
 
 SAMPLES = FILE.parent / f"files-{rosters.FORMAT}-saves-{saves.FORMAT}"
 GAMES = "tainted-copse", "cursed-relics", "sundered-scales", "special-feature", "lustrian-jungle"
+SCENARIO_FILES = {name: SCENARIOS / f"{name}.toml" for name in GAMES} | catalogue.bundled(MISSIONS)
 SEED, PLAYERS = 1, ("human", "quick")
 
 _OMENS = {"1-3": {}, "4,5": {"modifier": -1, "to": "attacks"}, "6+": {"message": "A crow calls"}}
 _EXTRAS = {
-    "tables": [{"id": "omens", "when": "start-of-round", "die": "D6", "rows": _OMENS}],
-    "markers": [{"id": "cairn", "kind": "cairn", "at": ["25mm", '2"'], "base": "20x20mm"}],
+    "tables": {"id": "omens", "when": "start-of-round", "die": "D6", "rows": _OMENS},
+    "markers": {"id": "cairn", "kind": "cairn", "at": ["25mm", '2"'], "base": "20x20mm"},
 }
+"""One more entry for these lists, in spellings that no bundled file has."""
+
+_REGIMENT_ROWS = {
+    "equipment": [{"name": "bog lance", "like": "lance", "poisoned": True}],
+    "special": [{"name": "mist cloak", "ward": 6, "when": ["mundane hit"]}],
+}
+_OWN_ROWS = {
+    "mordheim": {
+        "equipment": [{"name": "amulet", "gives": {"ward": 5, "when": ["in shooting"]}}],
+        "special": [{"name": "slayer", "to-wound": 1, "against": ["large"]}],
+        "spells": [{"name": "spark", "difficulty": 8, "range": 18, "hits": "D3", "strength": 4}],
+    },
+    "trench-crusade": {
+        "equipment": [{"name": "sawn-off", "like": "shotgun", "range": 6}],
+        "abilities": ["regenerate 2"],
+    },
+    "warcry": {
+        "abilities": [
+            {"name": "Thrown bolas", "like": "Thrown damage", "within": 8},
+            {"name": "Iron hide", "cost": "reaction", "weapons": "melee", "toughness": 1},
+        ]
+    },
+    "old-world": _REGIMENT_ROWS,
+    "fantasy-8th": _REGIMENT_ROWS,
+}
+"""What a player has written for the first entry of the first force."""
 
 
 def write_promises():
@@ -45,8 +74,8 @@ def write_promises():
 
 def write_sample(name, folder):
     folder.mkdir(parents=True)
-    draft = Draft.open(shutil.copyfile(SCENARIOS / f"{name}.toml", folder / "scenario.toml"))
-    data = draft.data | _EXTRAS
+    draft = Draft.open(shutil.copyfile(SCENARIO_FILES[name], folder / "scenario.toml"))
+    data = draft.data | {key: [*entries(draft.data, key), it] for key, it in _EXTRAS.items()}
     for key, part, home in (("forces", "roster", ROSTERS), ("terrain", "feature", FEATURES)):
         for n, entry in enumerate(entries(data, key)):
             if part in entry:
@@ -55,6 +84,7 @@ def write_sample(name, folder):
                 data = changed(data, (key, n, part), copy)
     draft.become(data)
     draft.save(draft.path)
+    _add_own_rows(folder / data["forces"][0]["roster"], data["system"])
 
     game = _in_the_thick(load_scenario(draft.path))
     saves.write_save(save := folder / "save", game, PLAYERS)
@@ -65,6 +95,15 @@ def write_sample(name, folder):
     position.save(folder / "position.toml")
     position.discard()
     assert "memory" in read_toml(folder / "position.toml")["start"]
+
+
+def _add_own_rows(path, system):
+    roster = tomlkit.parse(path.read_text(encoding="utf-8"))
+    first = next(it[0] for it in roster.values() if isinstance(it, tomlkit.items.AoT))
+    for key, rows in _OWN_ROWS[system].items():
+        first.setdefault(key, tomlkit.array()).extend(rows)
+    first["reminders"] = ["May re-roll one die a game"]
+    path.write_text(tomlkit.dumps(roster), encoding="utf-8", newline="")
 
 
 def _in_the_thick(scenario):
@@ -82,6 +121,6 @@ def _in_the_thick(scenario):
 if __name__ == "__main__":
     FILE.parent.mkdir(exist_ok=True)
     write_promises()
-    for name in GAMES:
+    for name in SCENARIO_FILES:
         if not (SAMPLES / name).exists():
             write_sample(name, SAMPLES / name)

@@ -1,14 +1,17 @@
 """Freeze a save at every kind of decision: `python -m tests.freeze_decisions`, at each release.
 
-It plays games until it has met each question of each game, and each saved type. Saves of one game
-repeat each other, so they go into one solid archive, which is named after the commit.
+It plays games until it has met each question of each game, and each saved type, and keeps those
+that no release has frozen. Saves of one game repeat each other, so they go into one solid archive,
+which is named after the commit.
 """
 
 import io
+import json
 import subprocess
 import sys
 import tarfile
 from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,10 +20,15 @@ from sim.engine.offers import Answer
 from sim.engine.real_dice import UseRealDice
 from sim.engine.referee import FreshDice, LoadDice, Ruling
 from sim.engine.saved import TAGS, TYPES
+from sim.files import catalogue
 from sim.files.saves import write_save
 from sim.files.scenarios import load_scenario
+from sim.home import MISSIONS
 from sim.players.computer import play_out, take_decision
 from sim.systems.warcry.fighters import Mark
+from tests.systems.mordheim import test_whole_book
+from tests.systems.regiments import test_motley_armies
+from tests.tables import ROOT
 
 FROZEN = Path(__file__).parent / "frozen"
 PLAYERS = "human", "quick"
@@ -50,7 +58,22 @@ TABLES = [
     ),
     ("lustrian-jungle", (), 32),
     ("lustrian-jungle", ("forces.2.roster=orcs-and-goblins",), 8),
+    *((name, (), 4) for name in catalogue.bundled(MISSIONS)),
+    *((str(path), (), 4) for path in sorted(ROOT.glob("benchmarks/scenarios/town*.toml"))),
 ]
+DEALT_GAMES = 24
+"""For each game whose forces can be dealt from its whole book."""
+
+
+@cache
+def decisions():
+    """The text of each save that a release has frozen, by `release/game/question`."""
+    saves = {}
+    for path in sorted(FROZEN.glob("decisions-*.tar.xz")):
+        release = path.name.removeprefix("decisions-").removesuffix(".tar.xz")
+        with tarfile.open(path) as archive:
+            saves |= {f"{release}/{it.name}": archive.extractfile(it).read() for it in archive}
+    return saves
 
 
 def tags_in(value, seen):
@@ -67,9 +90,13 @@ class Collection:
     def __init__(self, folder):
         self.file = folder / "save"
         self.saves = {}
-        self.tags = set()
+        self.names = {name.partition("/")[2] for name in decisions()}
+        self.tags = {tag for text in decisions().values() for tag, _ in json.loads(text)["rows"]}
 
     def keep(self, name, game):
+        if name in self.names:
+            return
+        self.names.add(name)
         write_save(self.file, game, PLAYERS)
         self.saves[name] = self.file.read_bytes()
         self.tags |= tags_in([game.battle.events, game.bookmarks], {})
@@ -79,8 +106,7 @@ class Collection:
         system = game.battle.scenario.system.id
         game.advance()
         while game.pending:
-            if (name := f"{system}/{game.pending.key}") not in self.saves:
-                self.keep(name, game)
+            self.keep(f"{system}/{game.pending.key}", game)
             take_decision(game, players[game.pending.side], stop=True)
             game.advance()
         game.undo()
@@ -151,6 +177,12 @@ def crowded_bridge():
     return idle_until(game, "fall-order")
 
 
+def dealt_scenarios(seed, folder):
+    yield load_scenario(test_whole_book.scenario_file(seed, folder))
+    for system in ("old-world", "fantasy-8th"):
+        yield load_scenario(test_motley_armies.scenario(system, seed, folder))
+
+
 def collect(folder):
     collection = Collection(folder)
     for rare in (fleeing_warriors, tied_regiments, crowded_bridge):
@@ -160,7 +192,7 @@ def collect(folder):
         scenario = load_scenario(name, settings)
         for seed in range(seeds):
             collection.search(Game.start(scenario, seed), MATCHES[seed % len(MATCHES)])
-        if (key := f"{scenario.system.id}/real-die") not in collection.saves:
+        if (key := f"{scenario.system.id}/real-die") not in collection.names:
             game = Game.start(scenario, 0)
             game.interject(UseRealDice((0, 1)))
             game.advance()
@@ -168,6 +200,9 @@ def collect(folder):
                 take_decision(game, "quick", stop=True)
                 game.advance()
             collection.keep(key, game)
+    for seed in range(DEALT_GAMES):
+        for scenario in dealt_scenarios(seed, folder):
+            collection.search(Game.start(scenario, seed), MATCHES[seed % len(MATCHES)])
     return collection
 
 

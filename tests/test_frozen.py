@@ -9,9 +9,7 @@ import os
 import re
 import subprocess
 import sys
-import tarfile
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
@@ -23,7 +21,8 @@ from sim.files.migrations import MIGRATIONS, Retired
 from sim.files.saves import open_save, write_save
 from sim.files.scenarios import load_scenario
 from sim.players.computer import play_out, take_decision
-from tests.freeze import GAMES, PLAYERS, SAMPLES, SEED
+from tests.freeze import PLAYERS, SAMPLES, SCENARIO_FILES, SEED
+from tests.freeze_decisions import decisions
 from tests.promises import FILE, broken, promises
 from tests.tables import ROOT, rules_named, scenario_of
 
@@ -54,7 +53,7 @@ def test_no_bundled_rule_takes_an_id_that_is_kept_for_designers():
 
 
 def test_todays_formats_have_their_samples():
-    assert {path.name for path in SAMPLES.iterdir()} >= set(GAMES)
+    assert {path.name for path in SAMPLES.iterdir()} >= set(SCENARIO_FILES)
 
 
 def test_opening_a_save_is_enough_to_know_every_saved_type():
@@ -123,17 +122,6 @@ def assert_keeps_its_past_and_plays_on(released, folder):
 @samples
 def test_a_released_save_opens_whole_and_plays_to_the_end(released, tmp_path):
     assert_keeps_its_past_and_plays_on(released, tmp_path)
-
-
-@cache
-def decisions():
-    """The text of each save that was frozen at a kind of decision."""
-    saves = {}
-    for path in sorted(FILE.parent.glob("decisions-*.tar.xz")):
-        release = path.name.removeprefix("decisions-").removesuffix(".tar.xz")
-        with tarfile.open(path) as archive:
-            saves |= {f"{release}/{it.name}": archive.extractfile(it).read() for it in archive}
-    return saves
 
 
 @pytest.mark.parametrize("name", decisions())
