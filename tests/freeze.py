@@ -64,10 +64,14 @@ _OWN_ROWS = {
 def write_promises():
     with TemporaryDirectory() as folder:
         now = promises(Path(folder))
-    if FILE.exists() and (lost := list(broken(json.loads(FILE.read_bytes()), now))):
+    released = json.loads(FILE.read_bytes())
+    if lost := list(broken(released, now)):
         sys.exit("\n".join(lost))
-    if FILE.exists():  # A migrated type is no longer in the code, but is still promised.
-        now = dict(sorted((json.loads(FILE.read_bytes()) | now).items()))
+    # A migrated type or field is no longer in the code, but is still promised.
+    for name, was in released.items():
+        thing = now.setdefault(name, was)
+        thing["has"] += [fact for fact in was["has"] if fact not in thing["has"]]
+    now = dict(sorted(now.items()))
     lines = (f"{json.dumps(name)}: {json.dumps(thing)}" for name, thing in now.items())
     FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="")
 
