@@ -12,6 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
+from sim.lab.accounts import account_of
 from sim.lab.experiment import ARMY_BUDGET, SKIRMISH_BUDGET
 from sim.lab.payoffs import solve
 from tests.lab.imagined import balanced, ever_accused, planned, rising, until_sure, word_of
@@ -44,10 +45,11 @@ def balancing(runs):
 
 
 def balancing_within(budget, runs):
-    print(f"| Curve, within {budget} | Found | Found, and truly unfair | Mean miss | Mean games |")
+    print(f"| Curve, within {budget} | Found | Wrongly | None is fair | Mean miss | Mean games |")
     for name, curve, vary in (
         ("Gentle", rising(130, 150), "0..400"),
         ("Coarse steps", rising(3.2, 1.5), "0..10"),
+        ("Two steps from what is written", rising(1.8, 2.4), "0..12"),
         ("Steep, in a wide range", rising(37, 2), "0..1000"),
         ("Levels off at 25% and 75%", lambda x: 0.25 + 0.5 * rising(12, 2)(x), "0..20"),
         ("A hump", lambda x: 0.52 - 0.004 * (x - 10) ** 2, "0..20"),
@@ -60,7 +62,8 @@ def balancing_within(budget, runs):
         wrong = sum(test.found and miss > 0.15 for test, miss in zip(tests, misses, strict=True))
         found = f"{sum(test.found for test in tests)} of {len(tests)}"
         games = fmean(test.played for test in tests)
-        print(f"| {name} | {found} | {wrong} | {fmean(misses):.1%} | {games:.0f} |", flush=True)
+        none = sum(" is fair. The closest" in account_of(test).answer.text for test in tests)
+        print(f"| {name} | {found} | {wrong} | {none} | {fmean(misses):.1%} | {games:.0f} |")
 
 
 def planning(runs):

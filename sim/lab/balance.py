@@ -1,5 +1,6 @@
 """Searches one numeric key for its fairest value, and confirms that on fresh seeds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from sim.lab.curves import Fit, Record
 from sim.lab.dials import Dial, read_dial, size_dial, spelt
 from sim.lab.experiment import Batch, Experiment, Stage, Terms
 from sim.lab.margins import Confidence, Share
-from sim.lab.played import Fixture
+from sim.lab.played import Fixture, Played
 from sim.lab.verdict import LOPSIDED
 
 AS_WRITTEN = 40
@@ -22,11 +23,17 @@ CONFIRMING_SHARE = 0.5
 """Of the budget, at least."""
 AMPLE_GAMES = 330
 """What the search did not need goes to confirming too, up to so many."""
+FIRST_LOOK = 0.25
+"""After this share of the confirming games, a lopsided value may be given up, once."""
 HOPELESS_GAMES = 60
 """Enough to show how far off the closest value is."""
 NEAR_ENOUGH = 0.04
 CERTAIN = 0.95
 FEW_STEPS = 8
+
+
+def is_lopsided(share: Share) -> bool:
+    return share.of > 0 and abs(share.share - 0.5) > LOPSIDED - 0.5
 
 
 class Balance(Experiment):
@@ -41,6 +48,10 @@ class Balance(Experiment):
         self.tried: dict[float, Batch] = {}
         self.best: float | None = None
         self.confirming: Batch | None = None
+        self.given_up: dict[float, Batch] = {}
+        """A value that the search chose, and that its first fresh seeds did not bear out."""
+        self.likeliest: float | None = None
+        """The fairest value by all the games, once they are played. None if none can be fair."""
         self._unplayable: set[float] = set()
         self._confirming_games = int(CONFIRMING_SHARE * games)
         self._searching_games = games - self._confirming_games
@@ -69,24 +80,47 @@ class Balance(Experiment):
                 break
             if not (stage := self._trying([fit.quantile(0.2), fit.best, fit.quantile(0.8)])):
                 break
-        while not (confirming := self._batch_for(fit.best)):
+        yield from self._confirmation(dial, fit)
+        fit = self._fit(dial)
+        self.likeliest = None if fit.hopeless else fit.best
+
+    def _confirmation(self, dial: Dial, fit: Fit) -> Iterator[Stage]:
+        games = max(self._confirming_games, min(AMPLE_GAMES, self.planned - self.played))
+        value, batch = self._choose(dial, fit)
+        if fit.hopeless:
+            yield self._fixtures(batch, min(games, HOPELESS_GAMES))
+            return
+        yield self._fixtures(batch, int(FIRST_LOOK * games))
+        games -= len(batch.games)
+        fit = self._fit(dial)
+        if is_lopsided(self.share(batch)) and fit.best != value and not fit.hopeless:
+            self.given_up[value] = batch
+            self.confirming = None
+            _, batch = self._choose(dial, fit)
+        yield self._fixtures(batch, games)
+
+    def _choose(self, dial: Dial, fit: Fit) -> tuple[float, Batch]:
+        while not (batch := self._batch_for(fit.best)):
             fit = self._fit(dial)
         self.best = fit.best
-        self.confirming = confirming
+        self.confirming = batch
         self.doing = f"Confirming {dial.key} = {spelt(fit.best)} on fresh seeds"
-        games = max(self._confirming_games, min(AMPLE_GAMES, self.planned - self.played))
-        yield self._fixtures(confirming, min(games, HOPELESS_GAMES) if fit.hopeless else games)
+        return fit.best, batch
 
     def _fit(self, dial: Dial) -> Fit:
-        inside = [value for value in self.tried if dial.low <= value <= dial.high]
-        values = sorted({*dial.values, *inside} - self._unplayable)
+        batches = [*self.tried.items(), *self.given_up.items()]
+        if self.confirming and self.best is not None:
+            batches.append((self.best, self.confirming))
+        games_at: dict[float, list[Played]] = defaultdict(list)
+        for value, batch in batches:
+            if dial.low <= value <= dial.high:
+                games_at[value] += batch.games
         records = {}
-        for value in inside:
-            outcomes = [game.outcome for game in self.tried[value].games]
-            winners = [outcome.winner for outcome in outcomes if outcome]
+        for value, games in games_at.items():
+            winners = [game.outcome.winner for game in games if game.outcome]
             decided = len(winners) - winners.count(None)
-            records[value] = Record(winners.count(0), decided, len(outcomes))
-        return Fit(values, records, dial.present)
+            records[value] = Record(winners.count(0), decided, len(games))
+        return Fit(sorted({*dial.values, *records} - self._unplayable), records, dial.present)
 
     def _narrower(self, dial: Dial, fit: Fit) -> Dial | None:
         """A part of the range, in finer steps, if the share leaps from one step to the next."""

@@ -128,6 +128,34 @@ def test_it_spends_its_games_near_the_answer_and_few_on_a_lost_cause():
     assert (lost.found, lost.played < 250) == (False, True)
 
 
+def misled(lucky_games):
+    """Only 2 is fair. But 0 seems so in the search, and in so many games on fresh seeds."""
+    test = Balance(SCENARIO, SKIRMISH_BUDGET, Terms(), "forces.1.head-start=0..4")
+    while fixtures := test.due():
+        for fixture in fixtures:
+            batch = test.batches[fixture.variant]
+            value = int(batch.scenario.forces[0].head_start)
+            lucky = batch is not test.confirming or len(batch.games) < lucky_games
+            tenths = [5 if lucky else 1, 3, 5, 8, 9][value]
+            test.add(game(fixture, int(len(batch.games) * 3 % 10 >= tenths)))
+    return test
+
+
+def test_a_value_that_fresh_seeds_do_not_bear_out_is_given_up_for_another():
+    test = misled(lucky_games=0)
+    assert (list(test.given_up), test.best, test.found) == ([0], 2, True)
+    assert test.played <= SKIRMISH_BUDGET
+    assert "0, chosen first" in "\n".join(printout(test))
+
+
+def test_one_unfair_value_does_not_show_that_none_is_fair():
+    test = misled(lucky_games=70)
+    assert (test.given_up, test.best, test.found) == ({}, 0, False)
+    text = as_json(test)["text"]
+    assert text.startswith("No value from 0 to 4 was shown to be fair. The search chose")
+    assert "By all the games, 2 looks fairer." in text
+
+
 def test_a_leap_over_fairness_is_not_fair():
     assert not balanced(lambda value: 0.8 if value > 6 else 0.2, "0..20", 1).found
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from sim.engine.words import count
 from sim.lab.accounts.account import Account, Comparison
-from sim.lab.balance import Balance
+from sim.lab.balance import Balance, is_lopsided
 from sim.lab.dials import number, spelt
 from sim.lab.findings import Findings, counts
 from sim.lab.tables import Table
-from sim.lab.verdict import LOPSIDED, Verdict
+from sim.lab.verdict import Verdict
 
 
 def of_balance(test: Balance) -> Account:
@@ -20,6 +20,8 @@ def of_balance(test: Balance) -> Account:
     for value, batch in sorted(test.tried.items()):
         label = spelt(value) + ", as written" * (batch is written)
         compared.append(Comparison(label, test.share(batch), at=value))
+    for value, batch in test.given_up.items():
+        compared.append(Comparison(f"{spelt(value)}, chosen first", test.share(batch), at=value))
     found = None
     if test.confirming and test.best is not None:
         found = Findings(test, test.confirming)
@@ -102,9 +104,16 @@ def _answer(test: Balance, found: Findings | None) -> Verdict:
         return Verdict("fair", f"It is fair with {setting}: {fact}.{_as_written(test)}")
     values = f"No value from {spelt(dial.low)} to {spelt(dial.high)}"
     closest = f"The closest is {setting}, where {fact}."
-    if share.of and abs(share.share - 0.5) > LOPSIDED - 0.5 and not share.low < 0.5 < share.high:
-        return Verdict("unfair", f"{values} is fair. {closest} Try a wider range or another key.")
-    return Verdict("unclear", f"{values} was shown to be fair. {closest} More games may settle it.")
+    other = "a wider range or another key"
+    advice = "More games may settle it."
+    if is_lopsided(share) and not share.low < 0.5 < share.high:
+        if test.likeliest is None:
+            return Verdict("unfair", f"{values} is fair. {closest} Try {other}.")
+        advice = f"Try more games, {other}."
+    if test.likeliest is not None and test.likeliest != best:
+        closest = f"The search chose {setting}, where {fact}."
+        closest += f" By all the games, {spelt(test.likeliest)} looks fairer."
+    return Verdict("unclear", f"{values} was shown to be fair. {closest} {advice}")
 
 
 def _as_written(test: Balance) -> str:
