@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sim.engine.moments import RoundEnded, TurnEnded
     from sim.engine.rule import Rule, option
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BadInput",
