@@ -3,11 +3,12 @@
     python -m benchmarks.monkey [--events 100000] [--seed 1] [--only PLACE]
 
 It visits each place in turn, and goes back there when the events have led it away. A crash prints
-its traceback, and the run goes on. How far a game gets between two events depends on the clock, so
-a seed does not repeat exactly.
+its traceback, and the run goes on. A stall prints its traceback and ends the run. How far a game
+gets between two events depends on the clock, so a seed does not repeat exactly.
 """
 
 import argparse
+import faulthandler
 import os
 import sys
 import tempfile
@@ -52,6 +53,8 @@ henchmen:
 """
 PATIENCE = 24
 """Events after which it looks to see whether it has been led away."""
+STALL = 30
+"""Seconds in which a frame must end."""
 
 
 def table(name, window, rng, refereeing=False):
@@ -149,7 +152,9 @@ def visit(driver, place, rng, events):
 
 class Forgiving(Driver):
     def frame(self, events=(), seconds=0.05):
+        faulthandler.dump_traceback_later(STALL, exit=True)
         self.window.frame(events, seconds)
+        faulthandler.cancel_dump_traceback_later()
 
 
 def main():

@@ -13,6 +13,7 @@ from sim.engine.offers import Answer
 from sim.engine.queries.rulings import Aftermath
 from sim.engine.real_dice import next_die
 from sim.engine.rule import Scenario
+from sim.engine.study import is_study
 from sim.engine.turns import SetUp
 
 
@@ -73,9 +74,16 @@ class Game:
             self._drive(None)
 
     def advance(self) -> None:
-        """Run steps until a decision is needed or the game is over."""
+        """Run steps until a decision is needed or the game is over.
+
+        A study may never come to either, so it also stops when its next turn begins.
+        """
+        study = is_study(self.battle.scenario)
+        this_round = self.battle.clock.round
         while not self.pending and not self.over:
             self.step()
+            if study and self.battle.clock.round > this_round:
+                return
 
     def answer(
         self,
@@ -128,7 +136,9 @@ class Game:
         self.battle.agenda = (step, *mark.agenda)
         self.bookmarks[-1] = replace(mark, agenda=self.battle.agenda, stop=stop)
         self.step()
-        if asking:
+        if asking and is_study(self.battle.scenario):
+            self.step()  # If it no longer asks, the rest of the turn is still there to watch.
+        elif asking:
             self.advance()
 
     def fork(self, side: int, seed: int) -> "Game":

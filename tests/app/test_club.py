@@ -140,6 +140,23 @@ def test_an_export_whose_file_is_held_is_kept_under_another_name(tmp_path, monke
     assert pygame.image.load("table-2.png").size == (160, 90)
 
 
+@pytest.mark.parametrize("name", ["living-forest", "shifting-paths"])
+def test_putting_real_dice_away_in_a_study_plays_only_the_throw_that_was_asked_for(name):
+    driver = Driver.playing(name)
+    driver.press("Real dice")
+    game = driver.session.game
+    while not game.pending:
+        game.step()
+    driver.session.skip()
+    driver.frame()
+    steps = len(game.bookmarks)
+    driver.press("Real dice")
+    assert not game.battle.dice.real
+    assert not game.pending
+    assert game.battle.clock.round == 1
+    assert len(game.bookmarks) == steps + 2
+
+
 def test_a_real_die_survives_undo_and_saves(tmp_path):
     driver = Driver.playing("cursed-relics")
     driver.press("Real dice")

@@ -33,3 +33,11 @@ def test_a_players_dice_and_the_tables_are_the_ones_typed(name):
             take_decision(game, "quick") if game.pending else game.step()
     rolls = [roll for event in game.battle.events for roll in event.dice if roll.side != 1]
     assert [value for roll in rolls for value in roll.values] == typed
+
+
+@pytest.mark.parametrize("name", ["living-forest", "shifting-paths"])
+def test_a_study_that_asks_for_no_dice_advances_one_turn_at_a_time(name):
+    game = open_game(name, 1).game
+    for turn in (1, 2, 3):
+        game.advance()
+        assert game.battle.clock.round == turn
