@@ -201,7 +201,10 @@ class Kit(Special):
 
     def fault(self) -> str:
         if self.min_range > self.range:
-            return f"its min-range of {self.min_range} is beyond its range of {self.range}."
+            return (
+                f"its min-range of {self.min_range} is beyond its range of {self.range}. "
+                "Lower the min-range, or raise the range."
+            )
         if self.fires != "shots" and not (self.range and self.strength):
             return f"a {self.fires} needs a range and a strength. Add them."
         if not _is_valid_amount(self.last_hits):

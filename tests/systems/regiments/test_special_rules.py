@@ -478,6 +478,7 @@ def test_rules_give_an_entry_its_figures():
         (unit(20, 10, **rule("stomp attacks (99)")), "is not a known special rule"),
         (unit(20, 10, **item({"name": "gun", "range": 999})), r"\(gun\).range: 999 is too high"),
         (unit(20, 10, **item({"name": "gun", "fires": "cannon"})), "needs a range and a strength"),
+        (unit(20, 10, **item({"name": "gun", "min-range": 6})), "range of 0. Lower the min-range"),
         (unit(20, 10, **rule({"name": "grim", "includes": ["fer"]})), "Did you mean .*fear"),
         (unit(20, 10, **rule({"name": "big", "stomps": "D3-2"})), "a whole number from 1"),
         (unit(20, 10, count=1, champion={}), "champion: one model has nobody to lead"),
