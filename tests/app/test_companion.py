@@ -161,6 +161,19 @@ def test_what_is_not_a_size_is_refused(text):
         read_pair(text, "8 x 5")
 
 
+@pytest.mark.parametrize("size", [(0.25, 4), (0, 0), (-3, 4), (6, 500), (0.25, 500)])
+def test_a_piece_too_small_or_too_large_is_refused_with_the_limits(size):
+    _, companion = two_woods()
+    before = dict(companion.battle.terrain)
+    wood = next(iter(before.values()))
+    limits = 'from ½" to 48"'
+    with pytest.raises(Refused, match=limits):
+        companion.add(WOOD, size, oval=False)
+    with pytest.raises(Refused, match=limits):
+        companion.resize(wood, size)
+    assert dict(companion.battle.terrain) == before
+
+
 def test_rounding():
     assert [tape(n) for n in (0, 0.2, 3.4, 3.9)] == ['0"', '¼"', '3½"', '4"']
     assert [oclock(n) for n in (355, 15, -90)] == ["12 o'clock", "half past 12", "9 o'clock"]

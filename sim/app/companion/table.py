@@ -242,8 +242,9 @@ class Companion:
         self._keep(before)
 
     def _check_size(self, size: Size) -> None:
-        if not SMALLEST <= min(size) <= max(size) <= (most := max(self.battle.scenario.table)):
-            raise Refused(f"Each side of a piece must be from {tape(SMALLEST)} to {tape(most)}.")
+        largest = max(self.battle.scenario.table)
+        if not all(SMALLEST <= side <= largest for side in size):
+            raise Refused(f"Each side of a piece must be from {tape(SMALLEST)} to {tape(largest)}.")
 
     def _correct(self, step: Step) -> None:
         """Even between two dice of one piece: those given so far are given again."""
