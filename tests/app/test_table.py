@@ -97,6 +97,14 @@ def test_a_drop_snaps_to_the_limit_of_a_walk_or_a_run(to, ends, verb):
     assert verb in driver.session.playback.latest().text
 
 
+def test_a_model_picked_up_with_shift_runs_however_short_the_way(monkeypatch):
+    driver = skirmish()
+    monkeypatch.setattr("pygame.key.get_mods", lambda: pygame.KMOD_LSHIFT)
+    driver.drag((24, 20), (24, 22))
+    assert driver.battle.models["a1"].at == near(24, 22)
+    assert "runs" in driver.session.playback.latest().text
+
+
 def test_an_illegal_drop_says_why_and_changes_nothing():
     driver = skirmish()
     before = facts(driver.battle)

@@ -152,7 +152,7 @@ class MoveDrag(OfferDrag[Move[Any]]):
             z = self.stops[-1][-1][2]
             z = z if z in surfaces(entered(battle), wanted) else 0.0
         elif z is None:
-            z = self._ways[self.offer.key].level_at(wanted)
+            z = self._ways[self.moves[0].key].level_at(wanted)
         return snapped(battle, self.offer, wanted, z), z
 
     def _best_move(self, wanted: Point, z: float) -> tuple[Move[Any], Answer, Preview]:
