@@ -2,9 +2,10 @@
 
     python -m benchmarks.monkey [--events 100000] [--seed 1] [--only PLACE]
 
-It visits each place in turn, and goes back there when the events have led it away. A crash prints
-its traceback, and the run goes on. A stall prints its traceback and ends the run. How far a game
-gets between two events depends on the clock, so a seed does not repeat exactly.
+It visits each place in turn, and goes back there when the events have led it away. In a game it also
+gives orders, as a careless player would. A crash prints its traceback, and the run goes on. A stall
+prints its traceback and ends the run. How far a game gets between two events depends on the clock,
+so a seed does not repeat exactly.
 """
 
 import argparse
@@ -35,7 +36,7 @@ from sim.files.templates import draft_of
 from sim.files.writing import user_folder
 from sim.home import MISSIONS
 from sim.players.computer import take_decision
-from tests.monkey import monkey
+from tests.monkey import careless_player, monkey
 from tests.tables import bundled_scenarios
 from tests.window import Driver
 
@@ -137,6 +138,7 @@ def visit(driver, place, rng, events):
     home, covered = [window.screen, *window.dialogs], 0
     while sent.total() < events:
         window.preferences.speed, window.running = rng.choice((1, 8, 8, 100)), True
+        sent += careless_player(driver, rng, 2 * PATIENCE)
         sent += monkey(driver, rng, PATIENCE)
         now = [window.screen, *window.dialogs]
         covered = covered + 1 if len(now) > len(home) else 0

@@ -15,6 +15,7 @@ _KEYS += [pygame.K_F1, pygame.K_F2, pygame.K_F5, pygame.K_PAGEUP, pygame.K_PAGED
 _KEYS += [pygame.K_LEFT, pygame.K_UP, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_AT, pygame.K_COMMA]
 _KEYS += [pygame.K_EQUALS, pygame.K_MINUS, pygame.K_PERIOD, pygame.K_RIGHTBRACKET]
 _MODS = [0] * 13 + [pygame.KMOD_CTRL] * 2 + [pygame.KMOD_SHIFT]
+_KEYS_IN_A_DRAG = [*map(ord, "whhqe3@.")] + [pygame.K_UP, pygame.K_BACKSPACE, pygame.K_RETURN]
 _SIZES = (800, 450), (800, 1000), (1600, 450), (1280, 720)
 _LEAVES_THE_SANDBOX = "Quit", "Up", "Documents", "Home", "Here", "Drives"
 _MOUSE = pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
@@ -37,6 +38,66 @@ def monkey(driver, rng, events):
         driver.frame(events=_counted(driver.window, gestures, sent))
     pygame.key.set_mods(0)
     return sent
+
+
+def careless_player(driver, rng, events):
+    """Like `monkey`, but it waits for its decision and picks up a model that can act.
+
+    Chance alone seldom does either: it leaves the game paused, or a tool in hand.
+    """
+    sent = Counter()
+    while sent.total() < events and _reach_a_decision(driver):
+        for event in _order(driver, rng):
+            driver.frame(events=_counted(driver.window, [[event]], sent))
+    pygame.key.set_mods(0)
+    return sent
+
+
+def _reach_a_decision(driver):
+    if driver.window.dialogs or not isinstance(driver.screen, TableScreen):
+        return False
+    session = driver.session
+    if session.study or session.refereeing:
+        return False
+    driver.screen.tool = None
+    session.back_to_now()
+    for _ in range(300):
+        session.skip()
+        driver.frame()
+        if session.decision or session.finished:
+            break
+    return bool(session.decision) and not driver.window.dialogs
+
+
+def _order(driver, rng):
+    """Its events, each made once the last has been taken."""
+    screen, decision = driver.screen, driver.session.decision
+    battle = screen.hand.battle
+    if rng.random() < 0.25 or not battle.on_table():
+        yield from _key(rng.choice((pygame.K_SPACE, pygame.K_c, pygame.K_c)))
+        return
+    able = [battle.models[id] for id in decision.models] or battle.on_table()
+    x, y = rng.choice(able).at
+    start = screen.camera.pixel((x, y))
+
+    def aim():
+        if rng.random() < 0.3:
+            return screen.camera.pixel(rng.choice(battle.on_table()).at)
+        return screen.camera.pixel((rng.gauss(x, 3), rng.gauss(y, 3)))
+
+    pygame.key.set_mods(pygame.KMOD_SHIFT if rng.random() < 0.2 else 0)
+    if rng.random() < 0.3:  # Select it, and pick one of the buttons that this brings up.
+        before = driver.buttons()
+        yield from (_mouse(kind, start) for kind in _MOUSE)
+        if new := [hit for name, hit in driver.buttons().items() if name not in before]:
+            button = rng.choice(new).rect.center
+            yield from (_mouse(kind, button) for kind in _MOUSE)
+    yield _mouse(pygame.MOUSEBUTTONDOWN, start)
+    yield _mouse(pygame.MOUSEMOTION, end := aim())
+    while rng.random() < 0.35:
+        yield from _key(rng.choice(_KEYS_IN_A_DRAG))
+        yield _mouse(pygame.MOUSEMOTION, end := aim())
+    yield _mouse(pygame.MOUSEBUTTONUP, end)
 
 
 def _counted(window, gestures, sent):
@@ -71,6 +132,10 @@ def _gesture(driver, rng):
         return [pygame.Event(pygame.WINDOWRESIZED)]
     key, mod = rng.choice(_KEYS), rng.choice(_MODS)
     pygame.key.set_mods(mod)
+    return _key(key, mod)
+
+
+def _key(key, mod=0):
     text = chr(key) if 32 <= key < 127 else ""
     typed = [pygame.Event(pygame.TEXTINPUT, text=text)] * bool(text and mod != pygame.KMOD_CTRL)
     return [pygame.Event(pygame.KEYDOWN, key=key, mod=mod, unicode=text), *typed]
