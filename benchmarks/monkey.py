@@ -2,10 +2,10 @@
 
     python -m benchmarks.monkey [--events 100000] [--seed 1] [--only PLACE]
 
-It visits each place in turn, and goes back there when the events have led it away. In a game it also
-gives orders, as a careless player would. A crash prints its traceback, and the run goes on. A stall
-prints its traceback and ends the run. How far a game gets between two events depends on the clock,
-so a seed does not repeat exactly.
+It visits each place in turn, and goes back there when the events have led it away. In a game it
+also gives orders, as a careless player would. A crash prints its traceback, and the run goes on. A
+stall prints its traceback and ends the run. How far a game gets between two events depends on the
+clock, so a seed does not repeat exactly.
 """
 
 import argparse
