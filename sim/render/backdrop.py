@@ -133,7 +133,9 @@ class Backdrop:
             return
         if hurried:
             return
-        self._job = self._job or self._next.begin(pen, scene, gradual=True)
+        if not self._job:  # It takes several frames, and the game goes on meanwhile.
+            still = scene.snapshot()
+            self._job = self._next.begin(replace(pen, battle=still.battle), still, gradual=True)
         if done := advanced(self._job, CATCHING_UP):
             self._shown, self._next = self._next, self._shown
             self._pen = done

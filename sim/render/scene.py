@@ -1,5 +1,6 @@
 """What one frame shows: a battle, with some pieces caught between two events."""
 
+from copy import copy
 from dataclasses import dataclass, field
 
 from sim.engine.battle import Battle
@@ -28,6 +29,12 @@ class Scene:
         self.terrain = dict(self.battle.terrain)
         self.models = {model.id: model for model in self.battle.on_table()}
         self.markers = dict(self.battle.markers)
+
+    def snapshot(self) -> "Scene":
+        """The same, with a battle of its own that later events leave alone."""
+        twin = copy(self)
+        twin.battle = self.battle.copy()
+        return twin
 
     def show(self, piece: Piece) -> None:
         if isinstance(piece, Terrain):

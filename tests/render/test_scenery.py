@@ -5,6 +5,7 @@ import pygame
 import pytest
 from PIL import Image
 
+from sim.engine.events import Change, Event
 from sim.engine.game import Game
 from sim.files.scenarios import load_scenario
 from sim.geometry.bases import Footprint
@@ -61,6 +62,26 @@ def test_painting_by_steps_ends_in_the_same_picture_after_a_zoom_and_a_move():
     drawn(view, before, whole(before))
     drawn(view, before, close)
     wrong = abs(drawn(view, after, close) - drawn(TableView(), after, close)).max(axis=2) > 24
+    assert wrong.mean() < 0.002
+
+
+def test_terrain_may_come_and_go_at_any_step_of_a_zoom(monkeypatch):
+    def one_step(job, seconds):
+        try:
+            next(job)
+        except StopIteration as end:
+            return end.value
+
+    monkeypatch.setattr("sim.render.backdrop.advanced", one_step)
+    battle = Game.start(load_scenario("living-forest"), 1).battle
+    removal = Event("referee", "", changes=(Change(battle.pieces("forest")[0], None),))
+    view, close = TableView(gradual=True), whole(battle).looking_at((20, 24), 1.2)
+    drawn(view, battle, whole(battle))
+    while view.backdrop.lags(close):
+        battle.revert() if battle.events[-1] is removal else battle.apply(removal)
+        for _ in range(2):  # The frame at an event takes no step.
+            view.draw(Pen(pygame.Surface(SIZE), close), Scene(battle))
+    wrong = abs(drawn(view, battle, close) - drawn(TableView(), battle, close)).max(axis=2) > 24
     assert wrong.mean() < 0.002
 
 
