@@ -73,16 +73,17 @@ def _order(driver, rng):
     """Its events, each made once the last has been taken."""
     screen, decision = driver.screen, driver.session.decision
     battle = screen.hand.battle
-    if rng.random() < 0.25 or not battle.on_table():
+    standing = list(battle.on_table())
+    if rng.random() < 0.25 or not standing:
         yield from _key(rng.choice((pygame.K_SPACE, pygame.K_c, pygame.K_c)))
         return
-    able = [battle.models[id] for id in decision.models] or battle.on_table()
+    able = [battle.models[id] for id in decision.models] or standing
     x, y = rng.choice(able).at
     start = screen.camera.pixel((x, y))
 
     def aim():
         if rng.random() < 0.3:
-            return screen.camera.pixel(rng.choice(battle.on_table()).at)
+            return screen.camera.pixel(rng.choice(standing).at)
         return screen.camera.pixel((rng.gauss(x, 3), rng.gauss(y, 3)))
 
     pygame.key.set_mods(pygame.KMOD_SHIFT if rng.random() < 0.2 else 0)
