@@ -81,10 +81,11 @@ def test_a_start_that_does_not_fit_is_refused(place, value, said):
         read_scenario(changed(from_position(game).whole(), place, value))
 
 
-def test_a_regiments_model_cannot_start_with_no_wounds():
+def test_a_regiments_model_typed_with_no_wounds_opens_with_one_and_the_game_ends():
     placed = "start.models=[{id = 'a1', at = [20, 5], wounds = 0}]"
-    with pytest.raises(BadInput, match=r"\(a1\).wounds: in this game a model with none left"):
-        load_scenario("special-feature", [placed])
+    scenario = load_scenario("special-feature", [placed])
+    assert [model.wounds for model in scenario.placed] == [1]
+    assert play_out(Game.start(scenario, 1)).over
 
 
 def test_a_stat_line_that_is_edited_reaches_a_saved_position():

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from sim.engine.battle import Battle, Step
-from sim.engine.errors import BadInput
 from sim.engine.goals import Goals
 from sim.engine.hooks import Hooks
 from sim.engine.moments import Displaced, OfferGarrison, RoundEnded
@@ -104,12 +103,6 @@ class Regiments(Options):
         hooks.answer(Goals, goals.victory_points)
 
     def check(self, scenario: Scenario) -> None:
-        for model in scenario.placed:
-            if model.on_table and model.wounds < 1:
-                raise BadInput(
-                    f"start.models ({model.id}).wounds: in this game a model with none left is "
-                    "slain. Give it 1 or more, or remove it."
-                )
         if not scenario.under_way:
             deploy.check_room(scenario)
 
