@@ -1,5 +1,7 @@
 """Drives the whole window with real pygame events, and no screen."""
 
+import time
+
 import pygame
 
 from sim.app.table.screen import TableScreen
@@ -47,6 +49,8 @@ class Driver:
         """Until a person has a decision, the show waits for a key, or the game is over."""
         for _ in range(20_000):
             self.frame()
+            if self.session.thinker.busy:  # The real window rests too. Else its threads may starve.
+                time.sleep(0.001)
             if self.session.decision:
                 self.frame(seconds=1)  # Space passes no question that has only just appeared.
             if self.session.decision or self.session.finished or self.session.waiting:
