@@ -41,7 +41,6 @@ class Timed(Driver):
     def frame(self, *events, seconds=1 / 60):
         if self.times is not None:  # Terrain at the usual speed; the rest is hurried.
             self.window.preferences.speed = 1 if self.session.watching_terrain else 4
-        time.sleep(0.001)  # As the window rests between frames. Else its other threads may starve.
         start = clocks()
         super().frame(*events, seconds=seconds)
         if self.times is not None:
