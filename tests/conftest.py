@@ -1,5 +1,5 @@
 import os
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 import pytest
 from hypothesis import settings
@@ -43,3 +43,23 @@ def instant_thinker(request, monkeypatch):
 
     monkeypatch.setattr(Thinker, "submit", submit)
     monkeypatch.setattr(Thinker, "warm_up", lambda thinker, game: None)
+
+
+@pytest.fixture(autouse=True)
+def instant_autosave(request, monkeypatch):
+    """An autosave is written before the test goes on, unless it asks for `slow_disk`.
+
+    A late one would race the test's own look at the folder, or land in the next test's.
+    """
+    if "slow_disk" in request.fixturenames:
+        return
+    from sim.app.table.autosave import Autosave
+
+    begin_writing = Autosave.write
+
+    def write(autosave, game, players):
+        begin_writing(autosave, game, players)
+        if autosave._writing:
+            wait([autosave._writing])
+
+    monkeypatch.setattr(Autosave, "write", write)

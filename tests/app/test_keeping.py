@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 import pygame
@@ -131,6 +132,30 @@ def test_a_named_save_and_the_releases_autosave_are_opened_and_left_alone(name):
     driver.press("Menu")
     assert path.read_bytes() == before
     assert kept_facts()[0] == played
+
+
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """No autosave is written until this event is set."""
+    ready, write = threading.Event(), Autosave._write
+
+    def write_when_ready(*arguments):
+        ready.wait(60)
+        write(*arguments)
+
+    monkeypatch.setattr(Autosave, "_write", write_when_ready)
+    yield ready
+    ready.set()
+
+
+def test_play_goes_on_while_the_disk_is_slow_and_leaving_waits_for_it(slow_disk):
+    driver = playing()
+    end_phase(driver)
+    played = facts(driver.battle)
+    assert not recent_games()
+    threading.Timer(0.2, slow_disk.set).start()
+    driver.press("Menu")
+    assert kept_facts() == [played]
 
 
 def test_playing_on_from_the_past_keeps_the_game_as_it_first_went():
