@@ -136,24 +136,30 @@ def test_a_named_save_and_the_releases_autosave_are_opened_and_left_alone(name):
 
 @pytest.fixture
 def slow_disk(monkeypatch):
-    """No autosave is written until this event is set."""
-    ready, write = threading.Event(), Autosave._write
+    """No autosave is written until the window waits for one."""
+    waited_for, write, problem = threading.Event(), Autosave._write, Autosave.problem
 
-    def write_when_ready(*arguments):
-        ready.wait(60)
+    def write_late(*arguments):
+        waited_for.wait(60)
         write(*arguments)
 
-    monkeypatch.setattr(Autosave, "_write", write_when_ready)
-    yield ready
-    ready.set()
+    def notice_waiting(autosave, wait=False):
+        if wait:
+            waited_for.set()
+        return problem(autosave, wait)
+
+    monkeypatch.setattr(Autosave, "_write", write_late)
+    monkeypatch.setattr(Autosave, "problem", notice_waiting)
+    yield
+    waited_for.set()
 
 
-def test_play_goes_on_while_the_disk_is_slow_and_leaving_waits_for_it(slow_disk):
+@pytest.mark.usefixtures("slow_disk")
+def test_play_goes_on_while_the_disk_is_slow_and_leaving_waits_for_it():
     driver = playing()
     end_phase(driver)
     played = facts(driver.battle)
     assert not recent_games()
-    threading.Timer(0.2, slow_disk.set).start()
     driver.press("Menu")
     assert kept_facts() == [played]
 
