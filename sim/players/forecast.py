@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from sim.engine.battle import Battle
-from sim.engine.goals import Break, Bring, Goal, Leave, Reach
+from sim.engine.goals import Break, Bring, Goal, Hold, Leave, Reach
 from sim.engine.scoring import with_points
 from sim.engine.table.deploying import HELD_BACK
 from sim.players.jobs import is_broad, race, rounds_to
@@ -99,6 +99,7 @@ def ways(
         "win-by-objectives": mission,
         "win-by-race": _wins_race(battle, stakes.goals, ours, theirs, our_race, their_race),
         "lose-by-race": _wins_race(battle, stakes.enemy_goals, theirs, ours, their_race, our_race),
+        "lose-by-numbers": float(_crowded_out(stakes.enemy_goals, ours, theirs)),
         "enemy-goal": float(enemy_has_a_place),
         "ahead": late * max(0.0, math.tanh(lead / CLEAR_LEAD)),
         "behind": late * max(0.0, math.tanh(-lead / CLEAR_LEAD)),
@@ -174,6 +175,13 @@ def _wins_race(
         ahead *= ON_THAT_FLANK
     spare = sum(unit.heads for unit in runners if goal.counts(unit.model)) - goal.count
     return sooner * logistic(0.5 * (spare + 1 - CAUGHT * ahead))
+
+
+def _crowded_out(enemy_goals: Sequence[Goal], ours: Sequence[Unit], theirs: Sequence[Unit]) -> bool:
+    """Whether the enemy can win before the end with no fight, by bringing more to one place."""
+    sudden = [goal for goal in enemy_goals if goal.wins and goal.when != "end-of-game"]
+    counted = any(isinstance(goal, Hold) and goal.by == "most" for goal in sudden)
+    return counted and sum(unit.heads for unit in theirs) > sum(unit.heads for unit in ours)
 
 
 def _near(ours: Sequence[Unit], theirs: Sequence[Unit], rounds: float) -> float:

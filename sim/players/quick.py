@@ -123,11 +123,12 @@ class Quick:
 
 
 def _boldness(ways: Mapping[str, float], weights: Weights, quiet_rounds: int) -> int:
-    """A side grows bold to end a stand-off, or to get out from under fire."""
+    """A side grows bold to end a stand-off, to get out from under fire, or to thin a crowd."""
     patience = PATIENCE + (SIEGE - PATIENCE) * ways["win-by-siege"]
     impatience = round(quiet_rounds - patience)
     storming = round(weights.storming * ways["lose-by-fire"] * ways["win-by-blows"])
-    return min(max(impatience, storming), BOLDEST)
+    sallying = round(weights.sallying * ways["lose-by-numbers"])
+    return min(max(impatience, storming, sallying), BOLDEST)
 
 
 def _enemy_waits(battle: Battle, side: int, before: Intent | None) -> bool:

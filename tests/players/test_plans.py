@@ -116,3 +116,13 @@ def test_a_side_waits_for_its_reserves_and_its_enemy_strikes_before_they_come():
     battle = skirmish([*line(20, 2, "club"), *late], line(40, 8, "club"))
     assert Quick().suitable(battle, 0)[0].id == "hold-back"
     assert Quick().suitable(battle, 1)[0].id == "hunt"
+
+
+@pytest.mark.parametrize(
+    ("roster", "side", "bold"),
+    [("ratmen", 0, True), ("ratmen", 1, False), ("mercenaries", 0, False)],
+)
+def test_a_side_is_bold_only_if_the_enemy_can_win_by_outnumbering_it(roster, side, bold):
+    game = Game.start(load_scenario("defend-the-find", [f"forces.2.roster={roster}"]), 1)
+    game.advance()
+    assert bool(Quick().intend(game.battle, side, None, True).boldness) == bold
