@@ -12,8 +12,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
+from sim.files.scenarios import load_scenario
 from sim.lab.accounts import account_of
-from sim.lab.experiment import ARMY_BUDGET, SKIRMISH_BUDGET
+from sim.lab.balance import most_games_for
 from sim.lab.payoffs import solve
 from tests.lab.imagined import balanced, ever_accused, planned, rising, until_sure, word_of
 
@@ -40,8 +41,8 @@ def stopping(runs):
 
 
 def balancing(runs):
-    for budget in (SKIRMISH_BUDGET, ARMY_BUDGET):
-        balancing_within(budget, runs)
+    for skirmish_or_army in ("tainted-copse", "special-feature"):
+        balancing_within(most_games_for(load_scenario(skirmish_or_army)), runs)
 
 
 def balancing_within(budget, runs):

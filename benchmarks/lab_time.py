@@ -16,14 +16,14 @@ from joblib.externals.loky import get_reusable_executor
 from benchmarks.speed import REFERENCE, bundled_games, pace
 from sim.files.scenarios import load_scenario
 from sim.lab.accounts import account_of
-from sim.lab.balance import Balance
+from sim.lab.balance import Balance, most_games_for
 from sim.lab.experiment import Terms, budget_for
 from sim.lab.plan_test import PlanTest
 from sim.lab.printout import printout
 from sim.lab.report import write_report
 from sim.lab.running import play
 
-SEARCHES = {"balance": Balance, "plans": PlanTest}
+SEARCHES = {"balance": (Balance, most_games_for), "plans": (PlanTest, budget_for)}
 
 
 def processor_seconds():
@@ -46,7 +46,8 @@ def main():
             loop = REFERENCE / pace()
             clock, processor = time.perf_counter(), processor_seconds()
             scenario = load_scenario(name)
-            test = SEARCHES[search](scenario, budget_for(scenario), Terms(name=name))
+            kind, games_for = SEARCHES[search]
+            test = kind(scenario, games_for(scenario), Terms(name=name))
             play(test, asked.jobs)
             account = account_of(test)
             times = f"{time.perf_counter() - clock:.0f} | {processor_seconds() - processor:.0f}"

@@ -27,7 +27,7 @@ def balance(
         Option("--output", "-o", metavar="FILE.toml", help="Write the scenario, if it is fair."),
     ] = None,
     games: Annotated[
-        int | None, Option(min=1, help="The most games in all: 520, or 360 for armies.")
+        int | None, Option(min=1, help="The most games in all: 780, or 540 for armies.")
     ] = None,
     seed: experiments.FirstSeed = 1,
     jobs: flags.Jobs = None,
@@ -45,8 +45,8 @@ def balance(
     """Find the fairest value of a number in a scenario, and confirm it on fresh seeds."""
     from sim.files.carrying_over import original, write_changed
     from sim.files.scenarios import load_scenario
-    from sim.lab.balance import Balance
-    from sim.lab.experiment import Terms, budget_for
+    from sim.lab.balance import Balance, most_games_for
+    from sim.lab.experiment import Terms
     from sim.lab.pages import check_page_name
     from sim.players.computer import read_players
 
@@ -60,7 +60,7 @@ def balance(
             f"{output}: this is for the scenario. End its name with .toml, or use --report."
         )
     loaded = load_scenario(scenario, terms.settings)
-    test = Balance(loaded, games or budget_for(loaded), terms, vary[0] if vary else None)
+    test = Balance(loaded, games or most_games_for(loaded), terms, vary[0] if vary else None)
     before = original(scenario) if output else None
     outputs.check(output, csv, report, replace=replace)
     written: list[Path] = []

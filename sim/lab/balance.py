@@ -10,7 +10,8 @@ from sim.engine.words import listed
 from sim.files.scenarios import changed_scenario
 from sim.lab.curves import Fit, Record
 from sim.lab.dials import Dial, read_dial, size_dial, spelt
-from sim.lab.experiment import Batch, Experiment, Stage, Terms
+from sim.lab.experiment import Batch, Experiment, Stage, Terms, budget_for
+from sim.lab.factors import Factors
 from sim.lab.margins import Confidence, Share
 from sim.lab.played import Fixture, Played
 from sim.lab.verdict import LOPSIDED
@@ -19,17 +20,20 @@ AS_WRITTEN = 40
 SCANNED = 5
 """Values that are spread over the range, before any is chosen."""
 GAMES_A_TRY = 12
-CONFIRMING_SHARE = 0.5
-"""Of the budget, at least."""
+PARTS = 3
+"""The games go to the search, to confirming its value, and to a second try if that fails."""
 AMPLE_GAMES = 330
 """What the search did not need goes to confirming too, up to so many."""
-FIRST_LOOK = 0.25
-"""After this share of the confirming games, a lopsided value may be given up, once."""
 HOPELESS_GAMES = 60
 """Enough to show how far off the closest value is."""
 NEAR_ENOUGH = 0.04
 CERTAIN = 0.95
 FEW_STEPS = 8
+
+
+def most_games_for(scenario: Scenario) -> int:
+    """The second try is seldom needed, so it comes on top of the usual budget."""
+    return budget_for(scenario) * PARTS // (PARTS - 1)
 
 
 def is_lopsided(share: Share) -> bool:
@@ -49,17 +53,16 @@ class Balance(Experiment):
         self.best: float | None = None
         self.confirming: Batch | None = None
         self.given_up: dict[float, Batch] = {}
-        """A value that the search chose, and that its first fresh seeds did not bear out."""
+        """A value that the search chose, and that fresh seeds did not bear out."""
         self.likeliest: float | None = None
         """The fairest value by all the games, once they are played. None if none can be fair."""
         self._unplayable: set[float] = set()
-        self._confirming_games = int(CONFIRMING_SHARE * games)
-        self._searching_games = games - self._confirming_games
+        self._part = games // PARTS
 
     def stages(self) -> Iterator[Stage]:
         written = self.batches[0]
         self.doing = "Playing it as written"
-        yield self._fixtures(written, min(AS_WRITTEN, self._searching_games // 4))
+        yield self._fixtures(written, min(AS_WRITTEN, self._part // 4))
         first, second = self.factors(written).force.shares
         self.dial = dial = self.dial or size_dial(
             written.scenario, int(first.count >= second.count)
@@ -85,19 +88,21 @@ class Balance(Experiment):
         self.likeliest = None if fit.hopeless else fit.best
 
     def _confirmation(self, dial: Dial, fit: Fit) -> Iterator[Stage]:
-        games = max(self._confirming_games, min(AMPLE_GAMES, self.planned - self.played))
+        """Luck may mislead the search, so a value that fails has one successor, or more games."""
+        games = max(self._part, min(AMPLE_GAMES, 2 * self._part - self.played))
         value, batch = self._choose(dial, fit)
         if fit.hopeless:
             yield self._fixtures(batch, min(games, HOPELESS_GAMES))
             return
-        yield self._fixtures(batch, int(FIRST_LOOK * games))
-        games -= len(batch.games)
+        yield self._fixtures(batch, games)
         fit = self._fit(dial)
-        if is_lopsided(self.share(batch)) and fit.best != value and not fit.hopeless:
+        if self._is_shown_fair(batch) or fit.hopeless:
+            return
+        if fit.best != value:
             self.given_up[value] = batch
             self.confirming = None
             _, batch = self._choose(dial, fit)
-        yield self._fixtures(batch, games)
+        yield self._fixtures(batch, min(games, self.planned - self.played))
 
     def _choose(self, dial: Dial, fit: Fit) -> tuple[float, Batch]:
         while not (batch := self._batch_for(fit.best)):
@@ -139,7 +144,7 @@ class Balance(Experiment):
     def _trying(self, values: Sequence[float]) -> list[Fixture]:
         """Nothing, once the search has spent its games."""
         assert self.dial
-        games = min(GAMES_A_TRY, (self._searching_games - self.played) // len(values))
+        games = min(GAMES_A_TRY, (self._part - self.played) // len(values))
         words = listed([spelt(value) for value in sorted(set(values))])
         self.doing = f"Trying {self.dial.key} = {words}"
         fixtures = []
@@ -166,18 +171,22 @@ class Balance(Experiment):
         return [fixture for _ in seeds for fixture in self.on_fresh_seed(variant)]
 
     def confidence(self, batch: Batch) -> Confidence:
-        """The number of fresh seeds was fixed beforehand, unless it is stopped short of that."""
+        """Fresh seeds are judged only at set numbers of games, unless it is stopped short."""
         if batch is not self.confirming:
             return Confidence()  # These only describe the search. No verdict rests on them.
-        return replace(super().confidence(batch), any_time=not self.finished)
+        return self._at_the_end(batch) if self.finished else super().confidence(batch)
+
+    def _at_the_end(self, batch: Batch) -> Confidence:
+        return replace(super().confidence(batch), any_time=False)
 
     def share(self, batch: Batch) -> Share:
         return self.factors(batch).force.shares[0]
 
+    def _is_shown_fair(self, batch: Batch) -> bool:
+        share = Factors(batch.scenario, batch.games, self._at_the_end(batch)).force.shares[0]
+        return share.low >= 1 - LOPSIDED and share.high <= LOPSIDED
+
     @property
     def found(self) -> bool:
         """The fresh seeds show that neither force takes over 65% of the decided games."""
-        if not (self.finished and self.confirming):
-            return False
-        share = self.share(self.confirming)
-        return share.low >= 1 - LOPSIDED and share.high <= LOPSIDED
+        return bool(self.finished and self.confirming and self._is_shown_fair(self.confirming))

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from sim.files.scenarios import read_scenario
-from sim.lab.balance import Balance
+from sim.lab.balance import Balance, most_games_for
 from sim.lab.experiment import SKIRMISH_BUDGET, Batch, Terms
 from sim.lab.games import Outcome
 from sim.lab.plan_test import PlanTest
@@ -19,6 +19,7 @@ _BAND = {"name": "Band", "warriors": [{"name": "Guard", "count": 2, "stats": {}}
 SCENARIO = read_scenario(
     {"table": [24, 24], "system": "mordheim", "forces": [{"roster": _BAND}] * 2}
 )
+BALANCE_GAMES = most_games_for(SCENARIO)
 
 
 def game(fixture, winner, first=None, rounds=3, story=None):
@@ -66,7 +67,7 @@ def rising(middle, width):
     return lambda value: 0.5 + 0.5 * math.tanh((value - middle) / (2 * width))
 
 
-def balanced(curve, vary, seed, draws=lambda value: 0, games=SKIRMISH_BUDGET):
+def balanced(curve, vary, seed, draws=lambda value: 0, games=BALANCE_GAMES):
     """`curve` gives the first force's chance at each value. As written, the value is 0."""
     test = Balance(SCENARIO, games, Terms(), f"forces.1.head-start={vary}")
 

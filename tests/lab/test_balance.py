@@ -21,7 +21,7 @@ from sim.lab.report import write_report
 from sim.systems.warcry.fighters import MOST_FIGHTERS
 from tests.lab import imagined
 from tests.lab.duel import duel
-from tests.lab.imagined import SCENARIO, balanced, game, imagine, rising
+from tests.lab.imagined import BALANCE_GAMES, SCENARIO, balanced, game, imagine, rising
 from tests.lab.test_playtest import ANNOUNCING
 from tests.tables import ROOT, in_process
 
@@ -77,7 +77,7 @@ def test_it_repairs_a_rigged_scenario_as_other_seeds_judge(lottery, tmp_path):
     flags = "--vary", "forces.2.head-start=0..20", "-o", fair, "--report", page, "--jobs", 1
     found = json.loads(in_process("balance", lottery, *flags, "--json").stdout)
     assert (found["key"], found["found"], found["file"]) == ("forces.2.head-start", True, str(fair))
-    assert found["games"] <= SKIRMISH_BUDGET
+    assert found["games"] <= BALANCE_GAMES
     assert 0.35 <= found["by_force"][0]["low"] < found["by_force"][0]["high"] <= 0.65
     assert first_share(lottery) > 0.85
     assert 0.35 < first_share(fair) < 0.65
@@ -116,7 +116,7 @@ def test_it_finds_a_fair_value_on_any_shape_of_curve(curve, vary):
     assert test.found
     assert abs(curve(test.best) - 0.5) < 0.1
     seeds = [game.fixture.seed for batch in test.batches for game in batch.games]
-    assert len(set(seeds)) == len(seeds) <= SKIRMISH_BUDGET
+    assert len(set(seeds)) == len(seeds) <= BALANCE_GAMES
     assert test.confirming not in test.tried.values()
 
 
@@ -128,32 +128,56 @@ def test_it_spends_its_games_near_the_answer_and_few_on_a_lost_cause():
     assert (lost.found, lost.played < 250) == (False, True)
 
 
-def misled(lucky_games):
-    """Only 2 is fair. But 0 seems so in the search, and in so many games on fresh seeds."""
-    test = Balance(SCENARIO, SKIRMISH_BUDGET, Terms(), "forces.1.head-start=0..4")
+def misled(fresh_tenths):
+    """0 and 2 seem fair in the search. On fresh seeds the first force wins so many tenths."""
+    test = Balance(SCENARIO, BALANCE_GAMES, Terms(), "forces.1.head-start=0..4")
     while fixtures := test.due():
         for fixture in fixtures:
             batch = test.batches[fixture.variant]
             value = int(batch.scenario.forces[0].head_start)
-            lucky = batch is not test.confirming or len(batch.games) < lucky_games
-            tenths = [5 if lucky else 1, 3, 5, 8, 9][value]
+            tenths = [5, 3, 5, 8, 9][value]
+            if batch is test.confirming:
+                tenths = fresh_tenths(value, len(batch.games))
             test.add(game(fixture, int(len(batch.games) * 3 % 10 >= tenths)))
     return test
 
 
-def test_a_value_that_fresh_seeds_do_not_bear_out_is_given_up_for_another():
-    test = misled(lucky_games=0)
-    assert (list(test.given_up), test.best, test.found) == ([0], 2, True)
+def test_a_value_that_fresh_seeds_bear_out_needs_no_second_try():
+    test = misled(lambda value, number: 5)
+    assert (test.given_up, test.best, test.found) == ({}, 0, True)
     assert test.played <= SKIRMISH_BUDGET
+
+
+@pytest.mark.parametrize("lucky_games", [0, 70])
+def test_a_value_that_fresh_seeds_do_not_bear_out_is_given_up_for_another(lucky_games):
+    test = misled(lambda value, number: 5 if value == 2 or number < lucky_games else 1)
+    assert (list(test.given_up), test.best, test.found) == ([0], 2, True)
+    assert test.played <= BALANCE_GAMES
     assert "0, chosen first" in "\n".join(printout(test))
 
 
-def test_one_unfair_value_does_not_show_that_none_is_fair():
-    test = misled(lucky_games=70)
-    assert (test.given_up, test.best, test.found) == ({}, 0, False)
+def test_a_near_miss_gets_more_games_and_its_bad_ones_still_count():
+    test = Balance(SCENARIO, BALANCE_GAMES, Terms(), "forces.1.head-start=0..1")
+
+    def chance(fixture):
+        batch = test.batches[fixture.variant]
+        unlucky = batch is test.confirming and len(batch.games) < 100
+        tenths = 10 if batch.scenario.forces[0].head_start else 1 if unlucky else 5
+        return len(batch.games) * 3 % 10 < tenths
+
+    imagine(test, chance)
+    share = test.share(test.confirming)
+    assert (test.given_up, test.best, test.found) == ({}, 0, True)
+    assert share.of > BALANCE_GAMES / 2
+    assert share.count == pytest.approx(10 + (share.of - 100) / 2, abs=2)
+
+
+def test_two_unfair_values_do_not_show_that_none_is_fair():
+    test = misled(lambda value, number: 1 if value == 0 else 7)
+    assert (list(test.given_up), test.best, test.found) == ([0], 2, False)
     text = as_json(test)["text"]
     assert text.startswith("No value from 0 to 4 was shown to be fair. The search chose")
-    assert "By all the games, 2 looks fairer." in text
+    assert "By all the games, 1 looks fairer." in text
 
 
 def test_a_leap_over_fairness_is_not_fair():
@@ -174,7 +198,7 @@ def test_a_fair_scenario_is_mostly_left_alone_and_a_needless_change_is_doubted()
 
 @pytest.mark.parametrize("weaker", [0, 1])
 def test_with_no_key_it_varies_the_size_of_the_weaker_force(weaker):
-    test = Balance(SCENARIO, SKIRMISH_BUDGET, Terms())
+    test = Balance(SCENARIO, BALANCE_GAMES, Terms())
 
     def chance(fixture):
         size = len(test.batches[fixture.variant].scenario.forces[weaker].models)
@@ -276,7 +300,7 @@ def test_the_file_keeps_its_comments_and_names_what_has_not_changed(tmp_path):
 
 
 def test_even_forces_are_not_called_fair_while_the_first_turn_decides():
-    test = Balance(imagined.SCENARIO, SKIRMISH_BUDGET, Terms(), "forces.1.head-start=0..10")
+    test = Balance(imagined.SCENARIO, BALANCE_GAMES, Terms(), "forces.1.head-start=0..10")
     while fixtures := test.due():
         for fixture in fixtures:
             first = fixture.seed % 2

@@ -8,7 +8,7 @@ from sim.app.lab.keys import KeyForm, to_balance, to_vary
 from sim.app.lab.results import Results
 from sim.engine.errors import BadInput
 from sim.engine.rule import Scenario
-from sim.lab.balance import Balance
+from sim.lab.balance import Balance, most_games_for
 from sim.lab.experiment import Batch, Experiment, Terms, budget_for
 from sim.lab.plan_test import PlanTest
 from sim.lab.playtest import Playtest
@@ -55,7 +55,6 @@ def _balance(scenario: Scenario, terms: Terms, typed: Sequence[str], games: int)
 def tabs_for(scenario: Scenario, games: int) -> list[Tab]:
     swap = not scenario.placed
     each_variant = min(games, EACH_VARIANT)
-    budget = min(games, budget_for(scenario))
     return [
         Tab(
             "Is it fair?",
@@ -84,7 +83,7 @@ def tabs_for(scenario: Scenario, games: int) -> list[Tab]:
             "Plays plan against plan, and finds who wins when both sides choose well. It names a "
             "plan that beats all others, and a stand-off that neither side should break.",
             partial(_plans, scenario),
-            budget,
+            min(games, budget_for(scenario)),
             swap,
         ),
         Tab(
@@ -92,7 +91,7 @@ def tabs_for(scenario: Scenario, games: int) -> list[Tab]:
             "Searches one number for its fairest value, and confirms that on fresh seeds. You can "
             "then save the scenario with it.",
             partial(_balance, scenario),
-            budget,
+            min(games, most_games_for(scenario)),
             False,  # It is the scenario as written that will be played.
             KeyForm(list(to_balance(scenario)), 1, "Its range, such as 2..6"),
         ),
