@@ -182,6 +182,12 @@ class Balance(Experiment):
     def share(self, batch: Batch) -> Share:
         return self.factors(batch).force.shares[0]
 
+    @property
+    def before(self) -> Batch:
+        """The scenario as written. If that was chosen first, its fresh seeds say more of it."""
+        present = self.dial.present if self.dial else None
+        return self.batches[0] if present is None else self.given_up.get(present, self.batches[0])
+
     def _is_shown_fair(self, batch: Batch) -> bool:
         share = Factors(batch.scenario, batch.games, self._at_the_end(batch)).force.shares[0]
         return share.low >= 1 - LOPSIDED and share.high <= LOPSIDED

@@ -154,6 +154,9 @@ def test_a_value_that_fresh_seeds_do_not_bear_out_is_given_up_for_another(lucky_
     assert (list(test.given_up), test.best, test.found) == ([0], 2, True)
     assert test.played <= BALANCE_GAMES
     assert "0, chosen first" in "\n".join(printout(test))
+    told = as_json(test)
+    assert told["before"]["high"] < 0.35
+    assert "may have been fair already" not in told["text"]
 
 
 def test_a_near_miss_gets_more_games_and_its_bad_ones_still_count():

@@ -39,7 +39,7 @@ def of_balance(test: Balance) -> Account:
             "value": None if test.best is None else number(test.best),
             "found": test.found,
             "text": answer.text,
-            "before": asdict(test.share(written)),
+            "before": asdict(test.share(test.before)),
             "tried": [
                 {"value": number(value)} | asdict(test.share(batch))
                 for value, batch in sorted(test.tried.items())
@@ -60,7 +60,7 @@ def of_balance(test: Balance) -> Account:
 
 def _before_and_after(test: Balance, after: Findings) -> Table:
     """The reasons: where the points, the losses and the wins came from, and where they do now."""
-    before = Findings(test, test.batches[0])
+    before = Findings(test, test.before)
     old = _mean_game(before)
     new = _mean_game(after)
     rows = [
@@ -117,7 +117,7 @@ def _answer(test: Balance, found: Findings | None) -> Verdict:
 
 
 def _as_written(test: Balance) -> str:
-    before = test.share(test.batches[0])
+    before = test.share(test.before)
     if not before.of:
         return ""
     doubt = ", so it may have been fair already" if before.low < 0.5 < before.high else ""
