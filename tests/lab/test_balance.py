@@ -183,6 +183,19 @@ def test_two_unfair_values_do_not_show_that_none_is_fair():
     assert "By all the games, 1 looks fairer." in text
 
 
+def test_a_near_miss_at_the_end_of_the_range_suggests_a_wider_one():
+    test = Balance(SCENARIO, BALANCE_GAMES, Terms(), "forces.1.head-start=0..4")
+
+    def chance(fixture):
+        batch = test.batches[fixture.variant]
+        fiftieths = [2, 5, 9, 13, 19][int(batch.scenario.forces[0].head_start)]
+        return len(batch.games) * 19 % 50 < fiftieths
+
+    told = as_json(imagine(test, chance))
+    assert (told["value"], told["found"]) == (4, False)
+    assert "a wider range" in told["text"]
+
+
 def test_a_leap_over_fairness_is_not_fair():
     assert not balanced(lambda value: 0.8 if value > 6 else 0.2, "0..20", 1).found
 

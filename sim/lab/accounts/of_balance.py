@@ -106,6 +106,8 @@ def _answer(test: Balance, found: Findings | None) -> Verdict:
     closest = f"The closest is {setting}, where {fact}."
     other = "a wider range or another key"
     advice = "More games may settle it."
+    if best in (dial.low, dial.high):
+        advice = "More games or a wider range may settle it."
     if is_lopsided(share) and not share.low < 0.5 < share.high:
         if test.likeliest is None:
             return Verdict("unfair", f"{values} is fair. {closest} Try {other}.")
