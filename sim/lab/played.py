@@ -107,14 +107,14 @@ def _boiled_down(battle: Battle, fixture: Fixture, outcome: Outcome) -> Played:
             after = change.after
             if isinstance(after, Clock) and after.round:
                 began = True
-                first = after.side if first is None else first
+                if after.round == 1:
+                    first = after.first
             elif isinstance(after, Model) and after.side is not None:
                 if not began:
                     deployed[after.id] = after
                 if after.where == CASUALTY and isinstance(before, Model) and before.on_table:
                     fell[after.side, *_square(before.at, fell)] += 1
         for side, path in _walks(event) if began else ():
-            first = side if first is None else first
             for square in dict.fromkeys(_square(at, walked) for at in _paces(path)):
                 walked[side, *square] += 1
     first_losses, second_losses = (

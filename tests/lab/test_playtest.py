@@ -13,6 +13,7 @@ from joblib.externals.loky import get_reusable_executor
 
 import sim
 from sim.engine.errors import BadInput
+from sim.engine.game import Game
 from sim.files.scenarios import load_scenario
 from sim.lab import played, running
 from sim.lab.accounts import account_of, as_json
@@ -23,6 +24,7 @@ from sim.lab.report import write_report
 from sim.lab.running import play
 from sim.lab.spreadsheet import write_spreadsheet
 from sim.lab.verdict import word_for
+from sim.players.computer import take_decision
 from tests.lab.duel import duel
 from tests.tables import ROOT, birnam, birnam_json
 
@@ -237,3 +239,25 @@ def test_a_bad_output_is_refused_before_any_game(tmp_path, flags, said):
     )
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "first_go", "seeds"),
+    [
+        ("tainted-copse", "move", 2),
+        ("cursed-relics", "activate", 2),
+        ("sundered-scales", "activate", 6),  # Its first fighter often waits, and does not move.
+        ("special-feature", "manoeuvre", 2),
+        ("lustrian-jungle", "manoeuvre", 2),
+    ],
+)
+def test_the_side_that_went_first_is_the_one_that_had_the_first_go(name, first_go, seeds):
+    scenario = load_scenario(name)
+    for seed in range(seeds):
+        game = Game.start(scenario, seed)
+        game.advance()
+        while game.pending.key != first_go:
+            take_decision(game, "quick")
+            game.advance()
+        played = play_one(packed(scenario), Fixture(seed), ("quick", "quick"))
+        assert played.first == game.pending.side

@@ -114,7 +114,7 @@ class ChooseStarter(Step):
         name = battle.scenario.side_name
         choice = "go first" if side == leader else f"let {name(side)} go first"
         text = f"{name(leader)} {choice}."
-        battle.record("first-turn", text, side=leader)
+        battle.record("first-turn", text, battle.clock.but(first=side), side=leader)
         battle.then(Activate(side))
 
 
