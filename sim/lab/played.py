@@ -107,7 +107,7 @@ def _boiled_down(battle: Battle, fixture: Fixture, outcome: Outcome) -> Played:
             after = change.after
             if isinstance(after, Clock) and after.round:
                 began = True
-                if after.round == 1:
+                if after.round == 1 or first is None:  # A position may begin in a later round.
                     first = after.first
             elif isinstance(after, Model) and after.side is not None:
                 if not began:

@@ -14,7 +14,8 @@ from joblib.externals.loky import get_reusable_executor
 import sim
 from sim.engine.errors import BadInput
 from sim.engine.game import Game
-from sim.files.scenarios import load_scenario
+from sim.files.scenarios import load_scenario, read_scenario
+from sim.files.templates import from_position
 from sim.lab import played, running
 from sim.lab.accounts import account_of, as_json
 from sim.lab.played import Fixture, packed, play_one
@@ -261,3 +262,14 @@ def test_the_side_that_went_first_is_the_one_that_had_the_first_go(name, first_g
             game.advance()
         played = play_one(packed(scenario), Fixture(seed), ("quick", "quick"))
         assert played.first == game.pending.side
+
+
+def test_from_a_later_position_it_is_the_side_that_began_that_round():
+    game = Game.start(load_scenario("tainted-copse"), 1)
+    game.advance()
+    while game.battle.clock.round < 2:
+        take_decision(game, "quick")
+        game.advance()
+    position = read_scenario(from_position(game).whole())
+    played = play_one(packed(position), Fixture(1), ("quick", "quick"))
+    assert played.first == game.battle.clock.first
