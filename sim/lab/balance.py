@@ -36,10 +36,6 @@ def most_games_for(scenario: Scenario) -> int:
     return budget_for(scenario) * PARTS // (PARTS - 1)
 
 
-def is_lopsided(share: Share) -> bool:
-    return share.of > 0 and abs(share.share - 0.5) > LOPSIDED - 0.5
-
-
 class Balance(Experiment):
     """Every game has a seed of its own, or a pair has, so that their errors are separate."""
 

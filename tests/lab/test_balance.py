@@ -77,7 +77,7 @@ def test_it_repairs_a_rigged_scenario_as_other_seeds_judge(lottery, tmp_path):
     flags = "--vary", "forces.2.head-start=0..20", "-o", fair, "--report", page, "--jobs", 1
     found = json.loads(in_process("balance", lottery, *flags, "--json").stdout)
     assert (found["key"], found["found"], found["file"]) == ("forces.2.head-start", True, str(fair))
-    assert found["games"] <= BALANCE_GAMES
+    assert found["games"] <= SKIRMISH_BUDGET
     assert 0.35 <= found["by_force"][0]["low"] < found["by_force"][0]["high"] <= 0.65
     assert first_share(lottery) > 0.85
     assert 0.35 < first_share(fair) < 0.65
@@ -116,7 +116,7 @@ def test_it_finds_a_fair_value_on_any_shape_of_curve(curve, vary):
     assert test.found
     assert abs(curve(test.best) - 0.5) < 0.1
     seeds = [game.fixture.seed for batch in test.batches for game in batch.games]
-    assert len(set(seeds)) == len(seeds) <= BALANCE_GAMES
+    assert len(set(seeds)) == len(seeds) <= SKIRMISH_BUDGET
     assert test.confirming not in test.tried.values()
 
 

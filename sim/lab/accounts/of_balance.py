@@ -5,11 +5,12 @@ from typing import Any
 
 from sim.engine.words import count
 from sim.lab.accounts.account import Account, Comparison
-from sim.lab.balance import Balance, is_lopsided
+from sim.lab.balance import Balance
 from sim.lab.dials import number, spelt
 from sim.lab.findings import Findings, counts
+from sim.lab.margins import Share
 from sim.lab.tables import Table
-from sim.lab.verdict import Verdict
+from sim.lab.verdict import LOPSIDED, Verdict
 
 
 def of_balance(test: Balance) -> Account:
@@ -108,7 +109,7 @@ def _answer(test: Balance, found: Findings | None) -> Verdict:
     advice = "More games may settle it."
     if best in (dial.low, dial.high):
         advice = "More games or a wider range may settle it."
-    if is_lopsided(share) and not share.low < 0.5 < share.high:
+    if _is_lopsided(share) and not share.low < 0.5 < share.high:
         if test.likeliest is None:
             return Verdict("unfair", f"{values} is fair. {closest} Try {other}.")
         advice = f"Try more games, {other}."
@@ -116,6 +117,10 @@ def _answer(test: Balance, found: Findings | None) -> Verdict:
         closest = f"The search chose {setting}, where {fact}."
         closest += f" By all the games, {spelt(test.likeliest)} looks fairer."
     return Verdict("unclear", f"{values} was shown to be fair. {closest} {advice}")
+
+
+def _is_lopsided(share: Share) -> bool:
+    return share.of > 0 and abs(share.share - 0.5) > LOPSIDED - 0.5
 
 
 def _as_written(test: Balance) -> str:
