@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
@@ -58,13 +59,19 @@ def lettering(words: str, size: int, colour: Colour, bold: bool = False) -> pyga
     return surface
 
 
+def _kept_together(paragraph: str, size: int, width: int, bold: bool) -> Iterator[str]:
+    """Its words. A number stays with the word before it, as in `Warrior 2`, if they fit a line."""
+    for words in re.findall(r"\S*[^\W\d] \d\S*|\S+", " ".join(paragraph.split())):
+        yield from [words] if width_of(words, size, bold) <= width else words.split()
+
+
 @lru_cache(maxsize=4096)
 def wrap(words: str, size: int, width: int, bold: bool = False) -> tuple[str, ...]:
     """Lines no wider than `width`. A word that is too long for one is broken."""
     lines = []
     for paragraph in words.splitlines() or [""]:
         line = ""
-        for word in paragraph.split():
+        for word in _kept_together(paragraph, size, width, bold):
             if width_of(longer := f"{line} {word}".lstrip(), size, bold) <= width:
                 line = longer
                 continue

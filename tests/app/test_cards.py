@@ -78,6 +78,27 @@ def test_pointing_at_an_enemy_shows_its_card_and_the_odds_both_ways():
     assert not pointed.model
 
 
+def test_the_log_moves_down_for_the_card_of_whoever_is_pointed_at():
+    driver = playing(skirmish([trenches.man(10, 10)], [trenches.man(10, 18, "club")]))
+    before = driver.buttons()["Key events"].rect
+    driver.point_at((10, 18))
+    driver.frame()
+    assert driver.buttons()["Key events"].rect.top >= driver.buttons()["pointed card"].rect.bottom
+    driver.point_at((30, 30))
+    driver.frame(seconds=1)
+    driver.frame()
+    assert driver.buttons()["Key events"].rect == before
+
+
+def test_the_outcome_of_a_shot_stays_on_the_table_until_the_mouse_moves():
+    driver = playing(skirmish([trenches.man(10, 10, ranged=-4)], [trenches.man(10, 30)]))
+    driver.click((10, 30))
+    driver.settle()
+    assert driver.session.playback.animation.event.kind == "shoot"
+    driver.point_at((12, 28))
+    assert not driver.session.playback.animation
+
+
 def test_two_like_regiments_have_like_odds_and_asking_changes_nothing():
     battle = battle_of(OLD, [unit(20, 5)], [unit(20, 40, 180)])
     before = facts(battle)

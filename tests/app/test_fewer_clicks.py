@@ -5,7 +5,9 @@ import math
 import pygame
 import pytest
 
+from sim.app.table.errands import Convoy
 from sim.app.table.stacks import set_aside
+from sim.engine.events import Blow
 from sim.engine.game import Game
 from sim.engine.parts import CASUALTY
 from sim.engine.turns import EndTurn
@@ -168,6 +170,14 @@ def test_a_group_of_fighters_is_dragged_once_and_each_goes_in_its_activation():
     models = [driver.battle.models[f"a{n}"] for n in (1, 2, 3)]
     assert [model.at for model in models] == [pytest.approx((x, 10), abs=0.1) for x in (5, 7, 9)]
     assert list(driver.session.decision.models) == ["a4"]
+
+
+@pytest.mark.parametrize("harmed", [False, True])
+def test_a_group_waits_only_once_someone_is_hurt(harmed):
+    battle = skirmish([trenches.man(10, 10)], [trenches.man(10, 30)]).battle
+    group = Convoy(battle, 0, "move", {"a1": (10, 15)})
+    battle.record("shoot", "A shot.", cues=[Blow("b1", "a1", "", harmed=harmed)])
+    assert group.asks_first(battle) == harmed
 
 
 def test_a_battle_group_deploys_together():

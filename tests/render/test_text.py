@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from sim.render import fonts
-from sim.render.text import lettering
+from sim.render.text import lettering, width_of, wrap
 from tests.tables import ROOT
 
 UNASSIGNED = "\u0378"
@@ -44,3 +44,15 @@ def test_japanese_is_drawn_in_a_font_of_the_systems():
 def test_without_one_it_is_drawn_as_boxes():
     assert fonts.font(fonts.Face(installed="No such font"), 20, False).name == "Noto Sans"
     assert lettering("森 숲", 20, WHITE).get_bounding_rect().width > 20
+
+
+def test_a_line_never_ends_between_a_name_and_its_number():
+    words = "Giant Rat 7 charges Champion 1, and Стрілець 12 (Relic 3) flees."
+    for width in range(width_of("Champion 1,", 13) + 10, 400, 3):
+        lines = wrap(words, 13, width)
+        assert " ".join(lines) == words
+        assert not any(line[0].isdigit() for line in lines)
+
+
+def test_a_name_and_its_number_part_before_either_is_broken():
+    assert wrap("Champion 12", 13, width_of("Champion", 13)) == ("Champion", "12")

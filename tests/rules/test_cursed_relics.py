@@ -462,6 +462,11 @@ def test_relics_score_secret_for_no_enemy_carrier_in_one_s_half(y, scored):
     assert "relics.score-secret" in named(game)
 
 
+def test_the_panel_leaves_out_the_sources_that_score_nothing():
+    game = skirmish([man(10, 10)], [man(40, 45)], relics=[(24, 24)])
+    assert game.battle.gather(Standing(0, 0))[2:] == ["No carrier here 2"]
+
+
 def test_the_panel_shows_every_source_and_what_the_end_would_bring():
     men = [man(10, 40)], [man(40, 45), *FAR]
     game = skirmish(*men, relics=["a1"], steps=[EndRound()], round=4)
@@ -518,9 +523,9 @@ def test_an_order_is_hidden_from_the_other_player_human_or_computer():
         assert order_of(battle.seen_by(0), 0) is order
         assert order_of(battle.seen_by(1), 0) is order_of(game.fork(1, 5).battle, 0) is None
         assert order.name not in "".join(event.text for event in battle.events)
-        assert battle.gather(Standing(0, 0))[-1].startswith("Order (0 VP): ")
+        assert battle.gather(Standing(0, 0))[2].startswith("Order (0 VP): ")
         for viewer in (1, None):
-            assert battle.gather(Standing(0, viewer))[-1] == "Order: secret"
+            assert battle.gather(Standing(0, viewer))[2] == "Order: secret"
     assert drawn == set(ORDERS)
 
 

@@ -123,9 +123,9 @@ class Convoy(Errand):
         return [way for way in ways if way.path and math.dist(way.path[-1], goal) < nearer]
 
     def asks_first(self, battle: Battle) -> bool:
-        """Once the enemy has struck at anyone."""
-        since = battle.events[self._calm :]
-        return any(isinstance(cue, Blow) for event in since for cue in event.cues)
+        """Once anyone has been hurt. A miss changes nothing that the order was given for."""
+        cues = (cue for event in battle.events[self._calm :] for cue in event.cues)
+        return any(isinstance(cue, Blow) and cue.harmed for cue in cues)
 
     def label(self, battle: Battle) -> str:
         return "Go on with the group"

@@ -7,6 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from sim.app.table.happening import Happening
+from sim.app.table.pointed import PointedCard
 from sim.app.table.session import Session
 from sim.app.table.tally import Tally
 from sim.app.ui import Column, Hit, Ui
@@ -41,14 +42,17 @@ class Log:
         self._unfolded: dict[int, bool] = {}
         """The turns that the person has opened or shut, by where each starts."""
 
-    def draw(self, ui: Ui, rect: Rect) -> None:
+    def draw(self, ui: Ui, rect: Rect, pointed: PointedCard) -> None:
         ui.box(rect, theme.PANEL)
         inner = rect.inflate(-ui.px(22), -ui.px(22))
         column = ui.column(inner)
         column.y += self.happening.draw(ui, inner.move_to(h=round(inner.h * CARD_SHARE)))
         self.card_height = column.y - rect.y
+        column.y = pointed.place(rect, self.card_height).bottom
         column.take(10)
         row = column.take(22)
+        if row.bottom > inner.bottom:
+            return
         widths = [ui.width(tab.upper(), 11, True) + 2 for tab in TABS]
         gap = min(ui.px(14), (row.w - sum(widths)) / 2)
         for n, tab in enumerate(TABS):

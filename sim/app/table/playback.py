@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.engine.battle import Battle
-from sim.engine.events import Event
+from sim.engine.events import Blow, Event
 from sim.render.animation import Animation, Layers
 from sim.render.scene import Scene
 
@@ -55,6 +55,12 @@ class Playback:
     def advance(self, seconds: float) -> None:
         if self.animation:
             self.time = min(1.0, self.time + seconds / self.animation.seconds)
+
+    def clear_outcome(self) -> None:
+        """The tag that an attack leaves on the table may hide the next target."""
+        cues = self.animation.event.cues if self.animation and not self.busy else ()
+        if any(isinstance(cue, Blow) for cue in cues):
+            self.animation = None
 
     def frame(self) -> tuple[Scene, Layers, Layers]:
         if self.animation:

@@ -1,7 +1,8 @@
-"""The card of whoever is pointed at, with the odds both ways. It lies over the log."""
+"""The card of whoever is pointed at, with the odds both ways. The log makes room for it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pygame import Rect
 
@@ -18,6 +19,7 @@ from sim.render.captions import side_ink
 
 LINGER = 0.7
 """Seconds for which it outlasts the pointer, so that its keywords can be reached."""
+PAD = 11
 
 
 class PointedCard:
@@ -26,6 +28,7 @@ class PointedCard:
         self.model: Model | None = None
         self.exchanges: Sequence[Exchange] = ()
         self.lingering = 0.0
+        self.height = 0
         self._face: Face | None = None
         self._stamp: object = None
         self._pointer: object = None
@@ -102,29 +105,38 @@ class PointedCard:
         self._stamp = stamp
         return face
 
-    def draw(self, ui: Ui, panel: Rect, happening: int) -> None:
+    def measure(self, ui: Ui, panel: Rect) -> None:
+        """Find its height, so that the log can make room before it is drawn."""
+        self.height = 0
+        if self.model:
+            pad = ui.px(PAD)
+            column = Column(ui, panel.x, 0, panel.w - pad, inked=False)
+            self.height = column.card(partial(self._fill, self.model)).h + pad
+
+    def place(self, panel: Rect, happening: int) -> Rect:
         """It goes under the card of the last roll, `happening` high, or else hides all of that."""
+        rect = Rect(panel.x, panel.y + happening, panel.w, self.height)
+        if rect.bottom <= panel.bottom:
+            return rect
+        return Rect(panel.topleft, (panel.w, max(self.height, happening))).clip(panel)
+
+    def draw(self, ui: Ui, panel: Rect, happening: int) -> None:
         if not (model := self.model):
             return
-        face = self._refresh(model)
-
-        def fill(column: Column) -> None:
-            draw_card(face, column)
-            for exchange in self.exchanges:
-                self._draw_exchange(exchange, model, column)
-
-        pad = ui.px(11)
 
         def draw(ui: Ui, rect: Rect) -> None:
             ui.hit(Hit(rect, "pointed card"))
             ui.surface.fill(theme.PANEL, rect)
-            ui.column(rect.inflate(-pad, -pad)).card(fill, theme.side_colour(model.side))
+            column = ui.column(rect.inflate(-ui.px(PAD), -ui.px(PAD)))
+            column.card(partial(self._fill, model), theme.side_colour(model.side))
 
-        height = Column(ui, panel.x, 0, panel.w - pad, inked=False).card(fill).h + pad
-        self._rect = Rect(panel.x, panel.y + happening, panel.w, height)
-        if self._rect.bottom > panel.bottom:
-            self._rect = Rect(panel.topleft, (panel.w, max(height, happening))).clip(panel)
+        self._rect = self.place(panel, happening)
         ui.keeping("pointed", self._rect, (self._stamp, happening), draw)
+
+    def _fill(self, model: Model, column: Column) -> None:
+        draw_card(self._refresh(model), column)
+        for exchange in self.exchanges:
+            self._draw_exchange(exchange, model, column)
 
     def _draw_exchange(self, exchange: Exchange, enemy: Model, column: Column) -> None:
         own = self.hand.model

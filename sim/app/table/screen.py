@@ -142,6 +142,8 @@ class TableScreen(Controls):
             if self._panning:
                 self.pan(pointer[0] - self._panning[0], pointer[1] - self._panning[1])
                 self._panning = pointer
+            if on_table and self.session.decision:
+                self.session.playback.clear_outcome()
             hand.move(self.camera.point(pointer), on_table)
 
     def _press(self, event: pygame.Event) -> None:
@@ -262,16 +264,17 @@ class TableScreen(Controls):
         self._held = hand.drag
         rect = Rect(middle.x, middle.y, left, middle.h)
         busy |= ui.keeping("orders", rect, asked, self.orders.draw, may_lag=busy)
+        width = max(right, ui.px(236))
+        beside = Rect(middle.right - width, middle.y, width, middle.h)
+        self.pointed.measure(ui, beside)
         if not self.wide:
-            rect = Rect(middle.right - right, middle.y, right, middle.h)
-            ui.keeping("log", rect, (shown, self.log.happening.stamp()), self.log.draw, busy)
+            logged = shown, self.log.happening.stamp(), self.pointed.height
+            ui.keeping("log", beside, logged, partial(self.log.draw, pointed=self.pointed), busy)
         heading = self, playback.shown.clock, self.threats.on, self.tool, session.refereeing, view
         ui.keeping("top", top, heading, partial(bars.draw_top, screen=self))
         controls = state, len(session.game.battle.events), self.hint.advice, self.forecaster.turns
         draw = partial(bars.draw_bottom, screen=self, club=self.club, timeline=self.timeline)
         ui.keeping("bottom", bottom, controls, draw)
-        width = max(right, ui.px(236))
-        beside = Rect(middle.right - width, middle.y, width, middle.h)
         self.pointed.draw(ui, beside, 0 if self.wide else self.log.card_height)
         if self.club.pad.die or not self.pointed.model:
             self.club.draw(ui, beside)

@@ -143,12 +143,13 @@ def standing_of(battle: Battle, query: Standing) -> Iterator[str]:
         lines[0] = replace(lines[0], points=lines[0].points + options(battle).turn_vp)
     total = sum(award.points for award in lines)
     yield f"{total} VP" if battle.result else f"{total} VP if the game ended now"
-    parts = [f"{award.label} {award.points}" for award in lines]
-    yield " · ".join(parts[:3])
-    yield " · ".join(parts[3:6])
     if order := order_of(battle, side):
         task = order.task.format(champion=champion(battle, 1 - side).name)
         yield f"Order ({lines[-1].points} VP): {task}" if shows_order else "Order: secret"
+    # The panel has room for few lines, so a source is named only once it scores.
+    parts = [f"{award.label} {award.points}" for award in lines if award.points]
+    for first in range(0, len(parts), 3):
+        yield " · ".join(parts[first : first + 3])
 
 
 def debrief(battle: Battle, query: Debrief) -> Iterator[tuple[str, str]]:

@@ -62,7 +62,7 @@ def _sight(battle: Battle, viewer: Model, target: Model) -> Sight:
     close = viewer.within(limit, target)
     if not close and (wood := theirs or mine):
         inside = target if theirs else viewer
-        why = f"{inside.name} is inside {wood.name}, over {inches(limit)} away"
+        why = f"{inside.name} is inside {wood.name}, where sight reaches only {inches(limit)}"
         return Sight(False, (viewer.at, target.at), why, True, wood.id, SIGHT)
     # At close range the trees that either stands among give cover, and hide nobody.
     among = [piece.id for piece in (*beside_me, *beside_them)] if close else []
