@@ -150,7 +150,9 @@ def counter_picture(dress: Dress, radius: int) -> Surface:
     if dress.side != 0:
         colour = theme.mix(colour, _NAVY, 0.22)
     if dress.states.fallen or dress.states.spent:
-        colour = theme.mix(colour, (112, 112, 116), 0.6)
+        # Orange with a middling grey is the colour of mud, so it fades to a pale one.
+        grey = (200, 198, 196) if dress.side == 0 else (112, 112, 116)
+        colour = theme.mix(colour, grey, 0.6)
     if dress.tag or dress.base.shape != "square":
         _rim(disc, dress.side, shadow=True)
     else:

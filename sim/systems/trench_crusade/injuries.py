@@ -123,11 +123,11 @@ async def knock_down(battle: Battle, id: str) -> None:
 
 def _chart_row(total: int) -> str:
     if total >= OUT:
-        return f"{OUT} or more is Out of Action."
+        return f"It is Out of Action on {OUT} or more."
     if total >= DOWN:
-        return f"{DOWN} to {OUT - 1} is Down, with 1 Blood."
+        return f"It goes Down, with 1 Blood, on {DOWN} or {OUT - 1}."
     if total >= MINOR:
-        return f"{MINOR} to {DOWN - 1} is a minor hit: 1 Blood."
+        return f"It takes 1 Blood on {MINOR} to {DOWN - 1}."
     return f"Under {MINOR} has no effect."
 
 

@@ -132,7 +132,7 @@ async def success_roll(
     if halted:
         battle.explain("The roll is Risky." if risky else "While Shaken, every roll is Risky.")
     if total >= CRITICAL and kind == "attack":
-        battle.explain(f"{CRITICAL} is a critical hit.")
+        battle.explain(f"A hit is critical on {CRITICAL}.")
     return SuccessRoll(model.without(Mark.ACTIVE) if halted else model, total, halted)
 
 
