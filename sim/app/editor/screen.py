@@ -245,9 +245,8 @@ class Editor(Screen):
         self.bench.draft.save(path)
         self.window.preferences.remember(path)
         self.bench.refresh()
-        self.say(
-            f"Saved as {path}" + ". It cannot be played yet" * bool(self.bench.survey.problems)
-        )
+        unready = ". It cannot be played yet" if self.bench.survey.problems else ""
+        self.say(f"Saved as {path.name}, in {path.parent}{unready}")
 
     def _playable(self) -> Scenario:
         survey = self.bench.survey

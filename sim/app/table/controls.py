@@ -188,7 +188,7 @@ class Controls(Screen):
         def save(path: Path) -> None:
             write_save(path, self.session.game, self.session.players)
             self._saved = self.session.game.history
-            self.say(f"Saved as {path}")
+            self.say(f"Saved as {path.name}, in {path.parent}")
 
         battle = self.session.game.battle
         stem = file_stem(battle.scenario.name, "battle")

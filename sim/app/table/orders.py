@@ -104,6 +104,7 @@ class Orders:
         if decision:
             with ui.scrolling("orders", Rect(room.x, top, room.w, room.bottom - top)) as column:
                 self._draw_offers(column, decision)
+                self._draw_standing_choices(column)
 
     def _refresh(self) -> None:
         session = self.screen.session
@@ -158,7 +159,6 @@ class Orders:
 
     def _draw_offers(self, column: Column, decision: Decision[Any]) -> None:
         hand = self.screen.hand
-        session = self.screen.session
         battle = hand.battle
         model = hand.actor
         if not model and hand.model and hand.model.side == decision.side:
@@ -183,7 +183,10 @@ class Orders:
             column.heading("Waiting")
         for reserve in waiting:
             column.choice(reserve.name, "", partial(hand.select, reserve), reserve == hand.model)
-        standing = session.handing_over.standing
+
+    def _draw_standing_choices(self, column: Column) -> None:
+        """They have whatever room is left, and take none from the card."""
+        standing = self.screen.session.handing_over.standing
         if standing:
             column.heading("Standing choices")
         for question, choice in list(standing.items()):

@@ -41,7 +41,7 @@ def _odds(battle: Battle, model: Model, weapon: Weapon, target: Model) -> Odds:
     strike = stats.strike(battle, model, weapon, target, shelter)
     mean, kill = strike.mean_and_kill(target.wounds)
     rolls = f"{count(strike.dice, 'die', 'dice')}, hit {strike.need}+"
-    return Odds(weapon.name, rolls, kill, "to take down", f"About {mean:.1f} of {target.wounds} W")
+    return Odds(weapon.name, rolls, kill, "to take down", f"About {mean:.1f} damage")
 
 
 def _best(battle: Battle, model: Model, weapons: list[Weapon], target: Model) -> Odds:
