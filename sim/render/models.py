@@ -8,11 +8,13 @@ from itertools import groupby
 from operator import attrgetter
 
 import pygame
+from pygame import Rect
 
 from sim.engine.battle import Battle
 from sim.engine.parts import Model
 from sim.geometry.plane import Point, Pose, heading
 from sim.render import paint, theme
+from sim.render.camera import Camera
 from sim.render.miniatures.bases import trim
 from sim.render.miniatures.dress import Wardrobe
 from sim.render.miniatures.sprites import Sprites, sprites
@@ -68,6 +70,14 @@ def draw_level(pen: Pen, battle: Battle, models: Iterable[Model], faded: dict[st
             east, north = pictures.marks_shift
             at = x + east * camera.scale, y - north * camera.scale
             paint.centred(pen.surface, pictures.marks, at, alpha)
+
+
+def base_box(camera: Camera, model: Model) -> Rect:
+    sin, cos = map(abs, heading(0 if model.base.shape == "round" else model.facing))
+    width = (model.base.width * cos + model.base.depth * sin) * camera.scale
+    height = (model.base.width * sin + model.base.depth * cos) * camera.scale
+    x, y = camera.pixel(model.at)
+    return Rect(x - width / 2, y - height / 2, width, height)
 
 
 def block_of(models: Sequence[Model]) -> tuple[Pose, float, float]:

@@ -18,7 +18,7 @@ from sim.geometry.plane import Point, along, heading
 from sim.render import paint, theme
 from sim.render.camera import Camera
 from sim.render.miniatures.dress import Wardrobe
-from sim.render.models import block_of
+from sim.render.models import base_box, block_of
 from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.studio import Job
@@ -120,14 +120,6 @@ class Names:
             elif models:
                 [box] = _plate_boxes(pen.camera, models, plate.sprite, [plate.place])
                 pen.surface.blit(plate.sprite, box)
-
-
-def base_box(camera: Camera, model: Model) -> Rect:
-    sin, cos = map(abs, heading(0 if model.base.shape == "round" else model.facing))
-    width = (model.base.width * cos + model.base.depth * sin) * camera.scale
-    height = (model.base.width * sin + model.base.depth * cos) * camera.scale
-    x, y = camera.pixel(model.at)
-    return Rect(x - width / 2, y - height / 2, width, height)
 
 
 def _plate_boxes(

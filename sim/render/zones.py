@@ -6,10 +6,12 @@ import shapely
 from pygame import Rect
 
 from sim.engine.battle import Battle
+from sim.engine.queries.chances import HeadCounts
 from sim.engine.queries.display import Zone, Zones
 from sim.geometry.plane import Point
 from sim.render import theme
 from sim.render.camera import Camera
+from sim.render.head_counts import home_box
 from sim.render.heights import deck_labels
 from sim.render.pen import Pen
 from sim.render.scene import Scene
@@ -138,7 +140,7 @@ def _spots(box: Rect, label: Rect) -> Iterator[Rect]:
 
 
 def occupied(pen: Pen, battle: Battle) -> Iterator[Rect]:
-    """Where the tokens are, and the terrain's own badges and tags."""
+    """Where the tokens are, the head counts, and the terrain's own badges and tags."""
 
     def around(at: Point, radius: float) -> Rect:
         return Rect(0, 0, 2 * radius, 2 * radius).move_to(center=pen.camera.pixel(at))
@@ -147,6 +149,9 @@ def occupied(pen: Pen, battle: Battle) -> Iterator[Rect]:
         yield around(model.at, model.base.outline.radius * pen.camera.scale)
     for marker in battle.markers.values():
         yield around(marker.at, marker.footprint.radius * pen.camera.scale)
+    if battle.clock.round:
+        for count in battle.for_now("head counts", lambda: battle.gather(HeadCounts())):
+            yield home_box(pen, count)
     for piece in battle.terrain.values():
         if piece.marks:
             yield around(piece.at, 13 * pen.weight)

@@ -10,11 +10,13 @@ from sim.app.army_lists import entries
 from sim.app.set_up import SetUp
 from sim.engine.offers import Answer
 from sim.engine.queries.chances import Consequences, Exchanges, Threats
+from sim.engine.queries.display import Zone
 from sim.engine.turns import EndTurn
 from sim.files.scenarios import load_scenario
 from sim.render.head_counts import tag_box
-from sim.render.names import base_box
+from sim.render.models import base_box
 from sim.render.pen import Pen
+from sim.render.zones import labels
 from sim.systems.mordheim.specials import Special as MordheimSpecial
 from sim.systems.regiments.magic import ChooseSpells
 from sim.systems.regiments.miscasts import Winds
@@ -186,12 +188,22 @@ def test_a_head_count_steps_aside_from_a_model():
     driver = playing(game)
     pen = Pen(pygame.Surface((1, 1)), driver.screen.camera)
     (count,) = driver.screen.overlays.head_counts()
-    home = tag_box(pen, game.battle, count, 30, 16)
+    home = tag_box(pen, game.battle, count)
     model = game.battle.side(0)[0].moved(pen.camera.point(home.center))
     game.battle.note("", model)
-    aside = tag_box(pen, game.battle, count, 30, 16)
+    aside = tag_box(pen, game.battle, count)
     assert not aside.colliderect(base_box(pen.camera, model))
     assert math.dist(aside.center, home.center) <= 3 * 16
+
+
+def test_a_label_keeps_clear_of_a_head_count():
+    game = table([man((15, 12.4))], [man((17, 11))])  # The first takes the label's usual place.
+    game.battle.note("", on_its_mark(game.battle, "Middle"))
+    driver = playing(game)
+    pen = Pen(pygame.Surface((1, 1)), driver.screen.camera)
+    (count,) = driver.screen.overlays.head_counts()
+    [(*_, box)] = labels(pen, game.battle, [Zone(shapely.Point(count.at).buffer(0.6), "Inactive")])
+    assert not box.colliderect(tag_box(pen, game.battle, count))
 
 
 def test_set_up_lists_both_armies_and_shows_a_card():

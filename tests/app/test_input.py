@@ -175,10 +175,7 @@ def test_a_phase_passed_with_things_left_to_do_leaves_a_line(tmp_path):
         driver.frame(SPACE)
         driver.settle()
     lines = remarks(driver.battle)
-    assert (
-        lines[1]
-        == "South: End shooting, though Ogre, 弓兵 たろう and Стрілець Łukasz could still act."
-    )
+    assert lines[1] == "End shooting, though Ogre, 弓兵 たろう and Стрілець Łukasz could still act."
     write_save(tmp_path / "save", driver.session.game, driver.session.players)
     assert remarks(open_save(tmp_path / "save").game.battle) == lines
     driver.frame(press("z", mod=CTRL))

@@ -18,7 +18,7 @@ from sim.render.bake.__main__ import pictures
 from sim.render.bake.recipes import SPRITES, TILES
 from sim.render.camera import Camera
 from sim.render.furrows import FRESHNESS, furrows
-from sim.render.names import base_box
+from sim.render.models import base_box
 from sim.render.pen import Pen
 from sim.render.scene import Scene
 from sim.render.stage import Stage

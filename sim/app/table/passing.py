@@ -33,5 +33,4 @@ def passing_remark(game: Game, answer: Answer) -> str:
         return ""
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
-    side = battle.scenario.side_name(asked.side)
-    return f"{side}: {asked.passing.label}, though {listed(names)} could still act."
+    return f"{asked.passing.label}, though {listed(names)} could still act."
