@@ -47,7 +47,10 @@ def check_looking_changes_nothing(game, rng):
         for offer in decision.open(model):
             offer.preview(offer.sample(model, rng))
     for model in battle.on_table()[:: rng.randint(5, 9)]:
-        assert battle.scenario.system.card(battle, model).title
+        card = battle.scenario.system.card(battle, model)
+        assert card.title
+        for stat in card.stats:
+            assert stat.reasons or not stat.change or stat.name == "W", f"{stat} is unexplained"
         battle.gather(Notes(model))
         battle.gather(Zones(model))
     if len(battle.events) % 10 == 0 and (ours := battle.side(0)) and (theirs := battle.enemies(0)):

@@ -59,6 +59,9 @@ def _unplaced(card: Card) -> Card:
 def draw_card(face: Face, column: Column) -> None:
     _draw_head(face, column)
     _draw_stats(face.card, column)
+    for stat in face.card.stats:
+        if stat.reasons:
+            column.text(f"{stat.name}: {', '.join(stat.reasons)}", 11.5, theme.MUTED)
     if face.card.weapons:
         _draw_weapons(face.card, column)
     _draw_chips(face.card.keywords, column)

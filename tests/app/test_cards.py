@@ -10,7 +10,7 @@ from sim.app.army_lists import entries
 from sim.app.set_up import SetUp
 from sim.engine.offers import Answer
 from sim.engine.queries.chances import Consequences, Exchanges, Threats
-from sim.engine.queries.display import Zone
+from sim.engine.queries.display import Stat, Zone
 from sim.engine.turns import EndTurn
 from sim.files.scenarios import load_scenario
 from sim.render.head_counts import tag_box
@@ -108,6 +108,29 @@ def test_two_like_regiments_have_like_odds_and_asking_changes_nothing():
     assert 0.2 < combat.ours.chance < 0.5
     assert combat.ours.chance == pytest.approx(combat.theirs.chance)
     assert facts(battle) == before
+
+
+@pytest.mark.parametrize(
+    ("turn", "title", "weapons"),
+    [
+        (0, "If you charge its front", ("lance", "hand weapon")),
+        (1, "If it charges your front", ("hand weapon", "lance")),
+    ],
+)
+def test_the_odds_are_for_a_charge_by_the_side_whose_turn_it_is(turn, title, weapons):
+    riders = {"equipment": ["lance"]}
+    battle = battle_of(OLD, [unit(20, 10, **riders)], [unit(20, 16, 180, **riders)])
+    battle.note("", battle.clock.but(side=turn))
+    (combat,) = battle.gather(Exchanges(battle.models["a1-1"], battle.models["b1-1"]))
+    assert combat.title.startswith(title)
+    assert (combat.ours.weapon, combat.theirs.weapon) == weapons
+
+
+def test_a_borrowed_leadership_says_whose_it_is():
+    general = hero(26, 10, stats={"ld": 9}, general=True)
+    battle = battle_of(EIGHTH, [unit(20, 10), general])
+    *_, leadership = battle.scenario.system.card(battle, battle.models["a1-1"]).stats
+    assert leadership == Stat("Ld", "9", 1, ("the General's Leadership 9",))
 
 
 def test_a_regiment_threatens_its_front_arc_as_far_as_its_longest_charge():

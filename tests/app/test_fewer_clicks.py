@@ -17,7 +17,7 @@ from sim.systems.regiments.units import regiment
 from sim.systems.warcry.deployment import Arrive
 from sim.systems.warcry.fighters import Group
 from tests import trenches
-from tests.regiments import EIGHTH, battle_of, unit
+from tests.regiments import EIGHTH, battle_of, hero, unit
 from tests.tables import piece, running
 from tests.trenches import skirmish
 from tests.warcry_tables import SPAN, block, man, table
@@ -225,12 +225,12 @@ def remarks(driver):
 
 
 def test_ending_the_movement_names_only_the_units_that_have_not_moved():
-    ours = [unit(20, 10, name="Left"), unit(40, 10, name="Right")]
+    ours = [unit(20, 10, name="Left"), unit(40, 10, name="Right"), hero(60, 10)]
     driver = playing(running(battle_of(EIGHTH, ours), BeginMoves(0), ChooseMoves(0)))
     driver.drag((20, 9), (20, 11))
     driver.settle()
     driver.key(pygame.K_SPACE)
-    assert [text.partition("though ")[2] for text in remarks(driver)] == ["Right could still act."]
+    assert remarks(driver) == ["End movement, though Right and Hero could still act."]
 
 
 @pytest.mark.parametrize(("enemy_at", "remarked"), [((10, 25), True), ((10, 46), False)])

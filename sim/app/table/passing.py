@@ -18,15 +18,13 @@ def passing_remark(game: Game, answer: Answer) -> str:
     if not asked or not asked.passing or answer.offer != asked.passing.key:
         return ""
     models = [battle.models[id] for id in asked.models]
-    if asked.key == "manoeuvre":
-        # Most units end a move with inches to spare. Only one that has not begun may reform.
-        models = [model for model in models if asked.offer("reform", model.id)]
     units = {
-        id: unit.name
-        for unit in battle.gather(Formations())
-        for id in (*unit.members, *unit.characters)
+        id: unit for unit in battle.gather(Formations()) for id in (*unit.members, *unit.characters)
     }
-    names = [units.get(model.id, model.name) for model in models]
+    if asked.key == "manoeuvre":
+        # Most units end a move with inches to spare.
+        models = [model for model in models if not units[model.id].moved]
+    names = [units.get(model.id, model).name for model in models]
     if not names or asked.key == "deploy":
         return ""
     if asked.key in ACTIVATIONS and not may_attack(battle, asked):

@@ -99,9 +99,8 @@ class PointedCard:
             system = battle.scenario.system
             seen = "in sight" if system.sight(battle, own, model).seen else "not in sight"
             where = f"{inches(system.distance(battle, own, model))} away, {seen}"
-            # The odds need the room, but a red or green figure needs the notes that explain it.
-            notes = face.notes if any(stat.change for stat in face.card.stats) else ()
-            face = replace(face, card=replace(face.card, subtitle=where), notes=notes)
+            # The odds need the room that the notes would take.
+            face = replace(face, card=replace(face.card, subtitle=where), notes=())
             self.exchanges = battle.gather(Exchanges(own, model))
         self._face = face
         self._stamp = stamp

@@ -1,5 +1,6 @@
 """What systems and rules tell the window, as plain data. The window knows no game."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -47,11 +48,17 @@ class Conditions(Query[Condition]):
 
 @dataclass(frozen=True)
 class Stat:
-    """`change` is the sign of the difference from the printed value."""
+    """`change` is the sign of the difference from the printed value, and `reasons` explain it."""
 
     name: str
     value: str
     change: int = 0
+    reasons: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, now: int, printed: int, reasons: Iterable[str] = ()) -> "Stat":
+        change = max(-1, min(1, now - printed))
+        return cls(name, str(now), change, tuple(reasons) if change else ())
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,8 @@ class Formation:
     musician: str | None = None
     loose: bool = False
     """Its models stand apart, with no tray."""
+    moved: bool = False
+    """In this turn."""
 
 
 @dataclass

@@ -9,7 +9,7 @@ from sim.engine.queries.rulings import NoRoutTests
 from sim.engine.table.walking import going, nearest, standing_in
 from sim.engine.words import inches, listed
 from sim.systems.mordheim import keywords
-from sim.systems.mordheim.checks import stat
+from sim.systems.mordheim.checks import changes, stat
 from sim.systems.mordheim.endings import losses, must_test_for_rout, rout_point
 from sim.systems.mordheim.fights import opponents
 from sim.systems.mordheim.options import options
@@ -31,9 +31,11 @@ def card(battle: Battle, model: Model) -> Card:
 
 
 def _stat(battle: Battle, model: Model, name: Characteristic) -> Stat:
-    now = model.wounds if name == "w" else stat(battle, model, name)
-    change: int = now - getattr(warrior(model).stats, name)
-    return Stat(label_of(name), str(now), max(-1, min(1, change)))
+    printed = getattr(warrior(model).stats, name)
+    if name == "w":
+        return Stat.of(label_of(name), model.wounds, printed)
+    reasons = map(str, changes(battle, model, name))
+    return Stat.of(label_of(name), stat(battle, model, name), printed, reasons)
 
 
 def notes(battle: Battle, query: Notes) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import shapely
 
 from sim.engine.battle import Battle
+from sim.engine.hooks import Modifier
 from sim.engine.parts import BUILDING, CASUALTY, Model, Terrain
 from sim.engine.queries.display import (
     Card,
@@ -32,7 +33,7 @@ from sim.systems.regiments.options import edition
 from sim.systems.regiments.rows import MUSICIAN
 from sim.systems.regiments.sight import range_ahead
 from sim.systems.regiments.troops import troop_of
-from sim.systems.regiments.units import Mark, regiment, regiment_of, regiments
+from sim.systems.regiments.units import SAPPED, Mark, Regiment, regiment, regiment_of, regiments
 from sim.systems.regiments.victory import entries, points, spoils
 
 
@@ -40,25 +41,40 @@ def card(battle: Battle, model: Model) -> Card:
     troop = troop_of(model)
     unit = regiment_of(battle, model)
     printed = vars(troop.stats)
-    now = printed | {"w": model.wounds}
+    stats = {key: Stat(key.upper(), str(value)) for key, value in printed.items()}
+    stats["w"] = Stat.of("W", model.wounds, printed["w"])
+    stats["ld"] = Stat("Ld", str(printed["ld"]))
     if unit and unit.on_table:
-        now["t"] = toughness(edition(battle), unit, model)
-        now["ld"], _ = leadership(battle, unit)
-        now["i"] = max(1, now["i"] + battle.tally(Initiative(unit)).total)
+        stats |= _stats_in_the_field(battle, unit, model)
     kind = "General" if model.leader else capital(troop.category)
     return Card(
         troop.name if troop.leads else model.name,
         f"{kind} · {troop.arm}",
-        tuple(_stat(name, value, printed[name]) for name, value in now.items()),
+        tuple(stats.values()),
         keywords.COLUMNS,
         tuple(keywords.weapons(battle, model)),
         tuple(keywords.keywords(battle, model)),
     )
 
 
-def _stat(name: str, value: int, printed: int) -> Stat:
-    change = max(-1, min(1, value - printed))
-    return Stat("Ld" if name == "ld" else name.upper(), str(value), change)
+def _stats_in_the_field(battle: Battle, unit: Regiment, model: Model) -> dict[str, Stat]:
+    """Those that spells, the ground and nearby leaders can change."""
+    rules = edition(battle)
+    troop = troop_of(model)
+    printed = troop.stats
+    effects = unit.effects(rules, troop)
+    toughness_changes = (
+        Modifier(effects.source("toughness"), effects.toughness),
+        Modifier(SAPPED, -model.count(SAPPED)),
+    )
+    why_toughness = (str(change) for change in toughness_changes if change.value)
+    initiative = battle.tally(Initiative(unit))
+    nerve, why_nerve = leadership(battle, unit)
+    return {
+        "t": Stat.of("T", toughness(rules, unit, model), printed.t, why_toughness),
+        "i": Stat.of("I", max(1, printed.i + initiative.total), printed.i, initiative.reasons),
+        "ld": Stat.of("Ld", nerve, printed.ld, why_nerve),
+    }
 
 
 def formations(battle: Battle, _: Formations) -> Iterator[Formation]:
@@ -80,6 +96,7 @@ def formations(battle: Battle, _: Formations) -> Iterator[Formation]:
             standard,
             musician,
             unit.loose or bool(unit.building),
+            unit.has(Mark.MOVED),
         )
 
 

@@ -11,7 +11,7 @@ from sim.engine.words import count, percent
 from sim.geometry.blocks import Face
 from sim.systems.regiments.approach import Approach, closed_up, plot_charge
 from sim.systems.regiments.charges import approaches, as_if_charged, why_not_charge
-from sim.systems.regiments.combat_odds import CombatOdds, combat_odds, fighters_with
+from sim.systems.regiments.combat_odds import combat_odds, fighters_with
 from sim.systems.regiments.combatants import Combatant, Contact, combatant
 from sim.systems.regiments.distances import (
     LONGEST_FLIGHT,
@@ -23,7 +23,7 @@ from sim.systems.regiments.fights import engaged, opponents
 from sim.systems.regiments.flight import away_from
 from sim.systems.regiments.shooting import aim
 from sim.systems.regiments.sight import in_arc, look, range_ahead
-from sim.systems.regiments.units import Regiment, regiment, regiment_of
+from sim.systems.regiments.units import Mark, Regiment, regiment, regiment_of
 from sim.systems.regiments.volleys import Volley
 from sim.systems.regiments.wizards import spells_of, wizards
 
@@ -35,8 +35,8 @@ def exchanges(battle: Battle, query: Exchanges) -> Iterator[Exchange]:
     if enemy.fleeing or unit.fleeing:
         yield Exchange("Combat", "Whoever is caught fleeing is destroyed", "")
     else:
-        title, odds = _combat(battle, unit, enemy)
-        yield Exchange(title, _fought(odds, unit, enemy), _fought(odds, enemy, unit))
+        title, fighters = _combat(battle, unit, enemy)
+        yield Exchange(title, _fought(fighters, unit, enemy), _fought(fighters, enemy, unit))
     if (unit.troop.missile or enemy.troop.missile) and enemy not in opponents(battle, unit):
         yield Exchange("Shooting", _volley(battle, unit, enemy), _volley(battle, enemy, unit))
 
@@ -46,17 +46,18 @@ def _charge(battle: Battle, unit: Regiment, enemy: Regiment) -> Approach | None:
     return next((way for way in ways if way.target.id == enemy.id), None)
 
 
-def _combat(battle: Battle, unit: Regiment, enemy: Regiment) -> tuple[str, CombatOdds]:
+def _combat(battle: Battle, unit: Regiment, enemy: Regiment) -> tuple[str, tuple[Combatant, ...]]:
     if enemy in opponents(battle, unit):
-        return "This combat's next round", combat_odds(fighters_with(battle, unit.id))
-    if way := _charge(battle, unit, enemy):
-        title = f"If you charge its {way.side_struck} ({percent(way.chance)} to reach)"
-        return title, combat_odds(fighters_with(as_if_charged(battle, way), unit.id))
-    if way := _charge(battle, enemy, unit):
-        title = f"If it charges your {way.side_struck} ({percent(way.chance)} to reach)"
-        return title, combat_odds(fighters_with(as_if_charged(battle, way), unit.id))
+        return "This combat's next round", fighters_with(battle, unit.id)
+    charges = [(unit, enemy, "If you charge its"), (enemy, unit, "If it charges your")]
+    if battle.clock.side == enemy.side:
+        charges.reverse()
+    for charger, target, words in charges:
+        if way := _charge(battle, charger, target):
+            title = f"{words} {way.side_struck} ({percent(way.chance)} to reach)"
+            return title, fighters_with(as_if_charged(battle, way), unit.id)
     fighters = _facing(battle, unit, enemy), _facing(battle, enemy, unit)
-    return "Front to front, with no charge", combat_odds(fighters)
+    return "Front to front, with no charge", fighters
 
 
 def _facing(battle: Battle, unit: Regiment, foe: Regiment) -> Combatant:
@@ -67,10 +68,13 @@ def _facing(battle: Battle, unit: Regiment, foe: Regiment) -> Combatant:
     return combatant(battle, closed_up(unit), [contact])
 
 
-def _fought(odds: CombatOdds, unit: Regiment, foe: Regiment) -> Odds:
+def _fought(fighters: tuple[Combatant, ...], unit: Regiment, foe: Regiment) -> Odds:
+    odds = combat_odds(fighters)
     fate = odds.units[foe.id]
+    ours = next(each.formation for each in fighters if each.formation.unit.id == unit.id)
+    weapon = unit.troop.weapon_for(charging=ours.unit.has(Mark.CHARGED))
     return Odds(
-        unit.troop.weapon.stem if unit.troop.weapon else "hand weapon",
+        weapon.stem if weapon else "hand weapon",
         f"About {fate.wounds:.1f} wounds",
         odds.wins[unit.side],
         "to win",

@@ -13,14 +13,14 @@ from sim.systems.trench_crusade.field import DANGEROUS, DIFFICULT, SHELTER, WOOD
 from sim.systems.trench_crusade.morale import breaking_point, fallen, losses
 from sim.systems.trench_crusade.options import options
 from sim.systems.trench_crusade.rolls import dice_for, shaken
-from sim.systems.trench_crusade.troops import pace, soldier
+from sim.systems.trench_crusade.troops import hindrances, pace, soldier
 
 
 def card(model: Model) -> Card:
     profile = soldier(model)
-    slowed = pace(model) < profile.movement
+    slowed = tuple(f"halved for {cause}" for cause in hindrances(model))
     stats = (
-        Stat("Move", inches(pace(model)), -1 if slowed else 0),
+        Stat("Move", inches(pace(model)), -1 if slowed else 0, slowed),
         Stat("Ranged", signed(profile.ranged)),
         Stat("Melee", signed(profile.melee)),
         Stat("Armour", signed(profile.armour) if profile.armour else "0"),

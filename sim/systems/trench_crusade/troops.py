@@ -211,14 +211,18 @@ def acting(model: Model) -> bool:
     return model.has(Mark.ACTIVE) and standing(model)
 
 
-def pace(model: Model) -> float:
-    """Movement, which is halved for one that has to stand up first."""
-    far = float(soldier(model).movement)
+def hindrances(model: Model) -> list[str]:
+    """Each halves its Movement."""
+    found = []
     if model.has(Mark.DOWN, Mark.STOOD):
-        far /= 2
+        found.append("standing up")
     if model.has(BURDENED):
-        far /= 2
-    return far
+        found.append("its burden")
+    return found
+
+
+def pace(model: Model) -> float:
+    return soldier(model).movement * 0.5 ** len(hindrances(model))
 
 
 def rested(model: Model) -> Model:

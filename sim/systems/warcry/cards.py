@@ -15,22 +15,20 @@ from sim.systems.warcry.measuring import foes
 from sim.systems.warcry.state import Standings, carried, victory_of
 
 
-def _stat(name: str, now: int, printed: int) -> Stat:
-    return Stat(name, str(now), max(-1, min(1, now - printed)))
-
-
 def card(battle: Battle, model: Model) -> Card:
     """The Strength in its stat line is that of its first weapon."""
     profile = fighter(model)
     weapon = profile.weapons[0]
+    toughness, toughness_changes = stats.toughness(battle, model)
+    strength, strength_changes = stats.strength(battle, model, weapon)
     return Card(
         model.name,
         f"{profile.group} group · {profile.points} points",
         (
-            _stat("M", stats.move(battle, model), profile.move),
-            _stat("T", stats.toughness(battle, model)[0], profile.toughness),
-            _stat("W", model.wounds, profile.wounds),
-            _stat("S", stats.strength(battle, model, weapon)[0], weapon.strength),
+            Stat.of("M", stats.move(battle, model), profile.move, stats.why_move(battle, model)),
+            Stat.of("T", toughness, profile.toughness, toughness_changes.reasons),
+            Stat.of("W", model.wounds, profile.wounds),
+            Stat.of("S", strength, weapon.strength, strength_changes.reasons),
         ),
         keywords.COLUMNS,
         tuple(keywords.weapons(battle, model)),
@@ -49,11 +47,8 @@ def notes(battle: Battle, query: Notes) -> Iterator[str]:
             yield f"{capital(part.name or query.piece.kind)}: {types}, {inches(part.top)} high"
         return
     model = query.piece
-    profile = fighter(query.piece)
     if not model.on_table:
         return
-    yield from stats.strength(battle, model, profile.weapons[0], ())[1].reasons
-    yield from stats.toughness(battle, model, boosts=())[1].reasons
     for boost in boosts.in_force(battle, model):
         talent = boost.talent
         value = f" (value {boost.value})" if talent.by_value else ""

@@ -1,7 +1,7 @@
 """Characteristics as they stand, and the exact odds of an attack."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -29,6 +29,16 @@ def move(battle: Battle, model: Model, burdened: bool = False) -> int:
     if burdened or carried(battle, model):
         return max(inches - BURDEN, min(inches, SLOWEST_CARRIER))
     return inches
+
+
+def why_move(battle: Battle, model: Model) -> Iterator[str]:
+    """What makes its Move differ from the printed one."""
+    yield from map(str, _changes(in_force(battle, model), "move", "Move"))
+    if slowed := model.count(Mark.SLOWED):
+        yield str(Modifier("Move for an enemy's ability", -slowed))
+    yield from map(str, modifiers(battle, model, "move"))
+    if token := carried(battle, model):
+        yield f"carrying {token.name}"
 
 
 def climbs_freely(battle: Battle, model: Model) -> bool:
