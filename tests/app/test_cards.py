@@ -18,14 +18,16 @@ from sim.render.models import base_box
 from sim.render.pen import Pen
 from sim.render.zones import labels
 from sim.systems.mordheim.specials import Special as MordheimSpecial
+from sim.systems.regiments.fights import Declared
 from sim.systems.regiments.magic import ChooseSpells
 from sim.systems.regiments.miscasts import Winds
 from sim.systems.regiments.reacting import React
 from sim.systems.regiments.rows import Special
+from sim.systems.regiments.units import Mark
 from sim.systems.trench_crusade.kit_keywords import KitKeyword
 from sim.systems.warcry.victory import CloseRound, on_its_mark
 from tests import trenches, warcry_tables
-from tests.regiments import EIGHTH, OLD, battle_of, hero, unit
+from tests.regiments import EIGHTH, OLD, battle_of, hero, mark, unit
 from tests.tables import facts, running
 from tests.trenches import skirmish
 from tests.warcry_tables import man, part, table
@@ -124,6 +126,14 @@ def test_the_odds_are_for_a_charge_by_the_side_whose_turn_it_is(turn, title, wea
     (combat,) = battle.gather(Exchanges(battle.models["a1-1"], battle.models["b1-1"]))
     assert combat.title.startswith(title)
     assert (combat.ours.weapon, combat.theirs.weapon) == weapons
+
+
+def test_the_odds_are_for_a_charge_that_has_been_declared():
+    battle = battle_of(EIGHTH, [unit(20, 10)], [unit(20, 21, 180)])
+    battle.note("", battle.clock.but(side=1), Declared((("b1", "a1", 0),)))
+    mark(battle, "b1", Mark.DECLARED)
+    (combat,) = battle.gather(Exchanges(battle.models["a1-1"], battle.models["b1-1"]))
+    assert combat.title == "If it charges your front (58% to reach)"
 
 
 def test_a_borrowed_leadership_says_whose_it_is():

@@ -19,7 +19,7 @@ from sim.systems.regiments.distances import (
     charge_range,
     flee_range,
 )
-from sim.systems.regiments.fights import engaged, opponents
+from sim.systems.regiments.fights import Declared, charging, engaged, opponents
 from sim.systems.regiments.flight import away_from
 from sim.systems.regiments.shooting import aim
 from sim.systems.regiments.sight import in_arc, look, range_ahead
@@ -42,6 +42,11 @@ def exchanges(battle: Battle, query: Exchanges) -> Iterator[Exchange]:
 
 
 def _charge(battle: Battle, unit: Regiment, enemy: Regiment) -> Approach | None:
+    """One that it has declared, or else one that it could."""
+    if charging(battle, unit):
+        declared = {(id, target) for id, target, _ in battle.state(Declared).charges}
+        way = plot_charge(battle, unit, enemy) if (unit.id, enemy.id) in declared else None
+        return way if isinstance(way, Approach) else None
     ways = () if why_not_charge(battle, unit) else approaches(battle, unit)
     return next((way for way in ways if way.target.id == enemy.id), None)
 
