@@ -20,6 +20,7 @@ from sim.render.zones import labels
 from sim.systems.mordheim.specials import Special as MordheimSpecial
 from sim.systems.regiments.fights import Declared
 from sim.systems.regiments.magic import ChooseSpells
+from sim.systems.regiments.melee import Fight
 from sim.systems.regiments.miscasts import Winds
 from sim.systems.regiments.reacting import React
 from sim.systems.regiments.rows import Special
@@ -170,6 +171,23 @@ def test_each_charge_reaction_has_its_odds():
     assert "wounds" in odds["shoot"]
     assert "off the table" in odds["flee"]
     assert driver.screen.pointed.model.unit == "b1"
+
+
+def test_a_challenge_shows_the_two_who_would_fight_it_and_their_odds():
+    weakling = hero(joins="men", name="Clerk", stats={"ws": 3, "t": 3, "w": 1, "a": 0})
+    brute = hero(20, 20, 180, name="Brute", stats={"ws": 4, "s": 6, "a": 1})
+    ours = [unit(50, 10, name="Onlookers"), unit(20, 20), weakling]
+    battle = battle_of(EIGHTH, ours, [brute], fights=[("a2", "b1")])
+    battle.note("", battle.clock.but(side=1))
+    game = running(battle, Fight(("a2",)), EndTurn())
+    game.advance()
+    game.answer(Answer("challenge b1"))
+    driver = playing(game)
+    assert (driver.screen.hand.model.name, driver.screen.pointed.model.name) == ("Clerk", "Brute")
+    # A 3 hits and a 2 wounds.
+    assert dict(battle.gather(Consequences(game.pending))) == {
+        "accept a3": "0% to slay Brute, 56% to fall"
+    }
 
 
 def test_a_spell_carries_its_range():

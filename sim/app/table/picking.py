@@ -1,5 +1,6 @@
 """What lies under the pointer."""
 
+from collections.abc import Iterator
 from math import dist
 from typing import Any
 
@@ -57,6 +58,18 @@ def unit_of(battle: Battle, model: Model) -> list[Model]:
 
 def concerned(battle: Battle, decision: Decision[Any], side: int) -> Model | None:
     """The model of a side, or the first of its unit, that a question is about."""
-    about = decision.about if isinstance(decision.about, tuple) else (decision.about,)
-    names = [each.id if isinstance(each, Model) else each for each in about]
-    return next((model for model in battle.side(side) if (model.unit or model.id) in names), None)
+    for name in _names_in(decision.about):
+        for model in battle.side(side):
+            if name in (model.id, model.unit):
+                return model
+    return None
+
+
+def _names_in(about: object) -> Iterator[str]:
+    if isinstance(about, tuple):
+        for each in about:
+            yield from _names_in(each)
+    elif isinstance(about, Model):
+        yield about.id
+    elif about and isinstance(about, str):
+        yield about

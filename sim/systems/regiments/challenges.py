@@ -10,7 +10,10 @@ from sim.engine.parts import Model
 from sim.engine.words import count
 from sim.geometry.blocks import Face
 from sim.systems.regiments.combatants import combatant, contacts
+from sim.systems.regiments.duel_odds import Duellist
 from sim.systems.regiments.fights import CONTACT, opponents
+from sim.systems.regiments.harm import defence
+from sim.systems.regiments.options import edition
 from sim.systems.regiments.rows import GRAIL_VOW
 from sim.systems.regiments.strikes import fighting_models
 from sim.systems.regiments.troops import troop_of
@@ -23,6 +26,8 @@ class Challenge(NamedTuple):
     challenger: str
     answerers: tuple[str, ...]
     may_refuse: bool
+    callers: tuple[str, ...]
+    """Those who could issue it."""
 
 
 class Aimed(NamedTuple):
@@ -56,6 +61,12 @@ def _name(battle: Battle, model: str) -> str:
     return troop_of(battle.models[model]).name
 
 
+def duellist(battle: Battle, model: str) -> Duellist:
+    unit = _owner(battle, model)
+    guard = defence(edition(battle), unit, battle.models[model], melee=True)
+    return Duellist(combatant(battle, unit), model, guard)
+
+
 def end_lapsed_challenge(battle: Battle, ids: Sequence[str]) -> None:
     """One lasts only while both live and are in the same combat."""
     duelling = [unit for id in ids if (unit := regiment(battle, id)).duellist]
@@ -76,7 +87,8 @@ async def offer_challenge(battle: Battle, ids: Sequence[str]) -> None:
     first = battle.clock.side or 0
     for side in (first, 1 - first):
         answerers = tuple(able[1 - side])
-        about = Challenge("", answerers, not _why_not_refuse(battle, answerers))
+        may_refuse = not _why_not_refuse(battle, answerers)
+        about = Challenge("", answerers, may_refuse, tuple(able[side]))
         offers: list[Offer[str]] = [
             Option(f"challenge {id}", f"{_name(battle, id)} challenges", id, target=id)
             for id in able[side]

@@ -1,15 +1,18 @@
 """The odds between two units, and the ground that one threatens."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from sim.engine.battle import Battle
+from sim.engine.decisions import Decision
 from sim.engine.parts import Model
 from sim.engine.queries.chances import Consequences, Exchange, Exchanges, Odds, Threat, Threats
 from sim.engine.ranges import Range
 from sim.engine.words import count, percent
 from sim.geometry.blocks import Face
 from sim.systems.regiments.approach import Approach, closed_up, plot_charge
+from sim.systems.regiments.challenges import Challenge, duellist
 from sim.systems.regiments.charges import approaches, as_if_charged, why_not_charge
 from sim.systems.regiments.combat_odds import combat_odds, fighters_with
 from sim.systems.regiments.combatants import Combatant, Contact, combatant
@@ -19,10 +22,12 @@ from sim.systems.regiments.distances import (
     charge_range,
     flee_range,
 )
+from sim.systems.regiments.duel_odds import duel_odds
 from sim.systems.regiments.fights import Declared, charging, engaged, opponents
 from sim.systems.regiments.flight import away_from
 from sim.systems.regiments.shooting import aim
 from sim.systems.regiments.sight import in_arc, look, range_ahead
+from sim.systems.regiments.troops import troop_of
 from sim.systems.regiments.units import Mark, Regiment, regiment, regiment_of
 from sim.systems.regiments.volleys import Volley
 from sim.systems.regiments.wizards import spells_of, wizards
@@ -114,11 +119,37 @@ def _volley(battle: Battle, unit: Regiment, target: Regiment) -> Odds | str:
 
 
 def consequences(battle: Battle, query: Consequences) -> Iterator[tuple[str, str]]:
-    """Of each reaction to a charge, for this charger alone."""
     decision = query.decision
-    if decision.key != "react" or not isinstance(decision.about, tuple):
-        return
-    unit, charger = (regiment(battle, id) for id in decision.about)
+    about = decision.about
+    if isinstance(about, Challenge) and decision.key == "challenge":
+        for id in about.callers:
+            yield f"challenge {id}", _duels(battle, id, about.answerers)
+    elif isinstance(about, Challenge) and decision.key == "accept":
+        for id in about.answerers:
+            yield f"accept {id}", _duels(battle, id, [about.challenger])
+    elif isinstance(about, tuple) and decision.key == "react":
+        unit, charger = (regiment(battle, id) for id in about)
+        yield from _reactions(battle, decision, unit, charger)
+
+
+def _duels(battle: Battle, id: str, rivals: Sequence[str]) -> str:
+    """Over one round of a challenge, against each who might answer it."""
+    sentences = []
+    ours = duellist(battle, id)
+    for rival in rivals:
+        theirs = duellist(battle, rival)
+        odds = duel_odds(ours, theirs).items()
+        falls = sum(chance for result, chance in odds if result.lost[0] == ours.wounds)
+        slays = sum(chance for result, chance in odds if result.lost[1] == theirs.wounds)
+        name = troop_of(battle.models[rival]).name
+        sentences.append(f"{percent(slays)} to slay {name}, {percent(falls)} to fall")
+    return ". ".join(sentences)
+
+
+def _reactions(
+    battle: Battle, decision: Decision[Any], unit: Regiment, charger: Regiment
+) -> Iterator[tuple[str, str]]:
+    """For this charger alone."""
     way = plot_charge(battle, charger, unit)
     if isinstance(way, str):
         return

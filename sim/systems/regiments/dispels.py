@@ -127,7 +127,7 @@ def _explain(battle: Battle, dice: Sequence[int], wizard: Model | None, total: i
     sums = added(dice)
     if wizard:
         sums += f", +{bonus} for {wizard.name}'s Level"
-    must = "equal" if edition(battle).power_dice else "beat"
+    must = "reach" if edition(battle).power_dice else "beat"
     battle.explain(
         f"{sums} makes {sum(dice) + bonus}, and must {must} the casting roll of {total}."
     )

@@ -120,5 +120,5 @@ def _of(arms: Arms) -> tuple[Keyword, ...]:
         lacks = f"Not played: {item.lacks}." if item.lacks else ""
         sentences = effect_words(rules, item, skipped=shown), item.about, lacks
         if words := " ".join(filter(None, sentences)):
-            found.append(Keyword("Rules", words))
+            found.append(Keyword("Special rules", words))
     return tuple(found)

@@ -30,7 +30,7 @@ _TYPED = re.compile(r"(\d*\.?\d*)(?:@(\d*\.?\d*))?")
 class Drag:
     """Something held in the hand. It changes nothing until it is dropped."""
 
-    keys: ClassVar[str] = "Arrows: nudge · Type 4 or 4@90"
+    keys: ClassVar[str] = "Arrows: nudge · Or type the inches"
 
     def __init__(self, hand: Holder, piece: Movable, grab: Point) -> None:
         self.hand = hand

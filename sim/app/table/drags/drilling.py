@@ -41,7 +41,7 @@ def _reach(block: Block, far: float, any_way: bool) -> shapely.Polygon:
 
 @drags(Manoeuvre)
 class ManoeuvreDrag(OfferDrag[Manoeuvre[Any]]):
-    keys: ClassVar[str] = "Drag aslant to wheel · Q, E: turn · Type 4"
+    keys: ClassVar[str] = "Drag aslant to wheel · Q, E: turn · Or type the inches"
 
     def __init__(
         self, hand: Holder, offer: Manoeuvre[Any], model: str | None, piece: Movable, grab: Point

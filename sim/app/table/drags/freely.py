@@ -21,7 +21,7 @@ from sim.render.motion import facing_of
 class FreeDrag(Drag):
     """`pieces` move as one. With `new`, they are not on the table yet."""
 
-    keys: ClassVar[str] = "Q, E: turn · Arrows: nudge · Type 4 or 4@90"
+    keys: ClassVar[str] = "Q, E: turn · Arrows: nudge · Or type the inches"
 
     def __init__(
         self, hand: Holder, pieces: Sequence[Movable], grab: Point, new: bool = False

@@ -55,7 +55,7 @@ def snapped(battle: Battle, move: Move[Any], wanted: Point, z: float) -> Point:
 
 @drags(Move)
 class MoveDrag(OfferDrag[Move[Any]]):
-    keys: ClassVar[str] = "W: waypoint · Arrows: nudge · Type 4 or 4@90"
+    keys: ClassVar[str] = "W: waypoint · Arrows: nudge · Or type the inches"
 
     def __init__(
         self, hand: Holder, offer: Move[Any], model: str | None, piece: Movable, grab: Point
@@ -86,7 +86,7 @@ class MoveDrag(OfferDrag[Move[Any]]):
 
     def hint(self) -> str:
         if len(self.floors.levels) > 1:
-            return "H: floor · W: waypoint · Type 4 or 4@90"
+            return "H: floor · W: waypoint · Or type the inches"
         return self.keys
 
     def _plan(self) -> None:

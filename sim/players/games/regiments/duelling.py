@@ -6,8 +6,8 @@ from sim.engine.offers import Answer, Option
 from sim.geometry.blocks import Face
 from sim.players.choice import Choice
 from sim.players.games.regiments.worths import Worths
-from sim.systems.regiments.challenges import Aimed, Challenge
-from sim.systems.regiments.duel_odds import Duellist, duel_odds, waves_of
+from sim.systems.regiments.challenges import Aimed, Challenge, duellist
+from sim.systems.regiments.duel_odds import duel_odds, waves_of
 from sim.systems.regiments.harm import defence
 from sim.systems.regiments.hits import Defence
 from sim.systems.regiments.odds import chance_of_attack
@@ -64,8 +64,7 @@ def _hurt(worths: Worths, model: str, wounds: float) -> float:
 def _duel_worth(worths: Worths, ours: str, theirs: str) -> float:
     """What it is worth to us that these two fight each other, and not the ranks."""
     friend, foe = _unit_of(worths, ours), _unit_of(worths, theirs)
-    first = Duellist(worths.fighter(friend), ours, _guard(worths, ours))
-    second = Duellist(worths.fighter(foe), theirs, _guard(worths, theirs))
+    first, second = duellist(worths.battle, ours), duellist(worths.battle, theirs)
     point = _point(worths, friend, foe)
     worth = 0.0
     for result, chance in duel_odds(first, second).items():
@@ -80,9 +79,9 @@ def _duel_worth(worths: Worths, ours: str, theirs: str) -> float:
     return worth
 
 
-def _from_the_rest(worths: Worths, unit: Regiment, duellist: str, foe: Regiment) -> float:
+def _from_the_rest(worths: Worths, unit: Regiment, fighter: str, foe: Regiment) -> float:
     """About what the rest of a unit's front would do to a lone enemy."""
-    rest = [id for id in unit.members[: unit.abreast] if id != duellist]
+    rest = [id for id in unit.members[: unit.abreast] if id != fighter]
     return sum(_in_the_ranks(worths, id, foe) for id in rest)
 
 
