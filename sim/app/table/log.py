@@ -122,7 +122,7 @@ class Log:
                 words,
                 because,
                 event.rolls,
-                theme.GOLD if event.headline and not key else key_colour(event),
+                key_colour(event) if key else dot_colour(event),
                 theme.TEXT if age < fresh or key else theme.MUTED,
                 key,
                 column.w,
@@ -139,6 +139,13 @@ class Log:
         rolls = roll_lines(self.session.playback.shown.scenario, event.dice)
         lines = [f"{title} [{dice}] {why}".rstrip() for title, dice, why in rolls]
         return "\n".join(["The dice", *lines]) if lines else ""
+
+
+def dot_colour(event: Event) -> Colour:
+    """Of the side that acts, or gold for the scenario's own rules."""
+    if event.headline:
+        return theme.GOLD
+    return theme.FAINT if event.side is None else theme.side_colour(event.side)
 
 
 def key_colour(event: Event) -> Colour:
