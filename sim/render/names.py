@@ -91,12 +91,15 @@ class Names:
             own = {*unit.members, *unit.characters}
             models = [battle.models[id] for id in (*unit.members, *unit.characters)]
             sprite = _plate(unit.name, len(unit.members), unit.started, models[0].side, size)
-            others = [*taken, *(box for id, box in bases.items() if id not in own)]
+            theirs = [box for id, box in bases.items() if id not in own]
+            ours = bases[models[0].id].unionall([bases[id] for id in own])
             boxes = _plate_boxes(camera, models, sprite, _ROUND_A_UNIT)
             frame = table_box(camera).inflate(size * 3, size * 3).clip(camera.view)
             seen = frame.collidepoint(camera.pixel(models[0].at))
             faults = [
-                2 * len(box.collidelistall(others)) + (seen and not frame.contains(box))
+                2 * len(box.collidelistall(taken + theirs))
+                + _misleads(box, ours, theirs)
+                + (seen and not frame.contains(box))
                 for box in boxes
             ]
             best = faults.index(min(faults))
@@ -120,6 +123,13 @@ class Names:
             elif models:
                 [box] = _plate_boxes(pen.camera, models, plate.sprite, [plate.place])
                 pen.surface.blit(plate.sprite, box)
+
+
+def _misleads(plate: Rect, ours: Rect, theirs: Sequence[Rect]) -> bool:
+    """Whether its middle is nearer to another unit than to its own."""
+    x, y = plate.center
+    gap = max(ours.left - x, x - ours.right, ours.top - y, y - ours.bottom)
+    return Rect(x - gap, y - gap, 2 * gap, 2 * gap).collidelist(theirs) >= 0
 
 
 def _plate_boxes(

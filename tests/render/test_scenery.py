@@ -1,3 +1,4 @@
+import math
 import zipfile
 
 import numpy as np
@@ -25,6 +26,7 @@ from sim.render.stage import Stage
 from sim.render.studio import GALLERY
 from sim.render.table import TableView
 from sim.render.zones import table_box
+from tests.regiments import EIGHTH, battle_of, unit
 from tests.tables import piece, scenario_of
 
 SIZE = 480, 480
@@ -151,3 +153,16 @@ def test_a_halo_lies_outside_on_or_inside_a_base_with_corners(gap):
     lit = pygame.surfarray.array3d(surface)[240:, 240, 0] > 100
     edge = 4 * pen.camera.scale
     assert lit.nonzero()[0].mean() == pytest.approx(edge + (gap + 1.5) * pen.weight, abs=1.5)
+
+
+def test_a_plate_is_not_put_where_it_would_name_a_neighbour():
+    # The riders face east, and the place behind them lies right under the other unit.
+    ours = [unit(30, 22, 90, 2, 2, name="Riders of a Long Name"), unit(22, 24, count=5)]
+    battle = battle_of(EIGHTH, ours)
+    camera = Camera.fitting(battle.scenario.table, pygame.Rect(0, 0, 800, 540))
+    view = TableView()
+    view.draw(Pen(pygame.Surface((800, 540)), camera), Scene(battle))
+    for plate in view.backdrop.names.plates:
+        at = camera.point(plate.box.center)
+        nearest = min(battle.on_table(), key=lambda model: math.dist(model.at, at))
+        assert nearest.id in plate.unit.members
