@@ -92,7 +92,7 @@ class Names:
             models = [battle.models[id] for id in (*unit.members, *unit.characters)]
             sprite = _plate(unit.name, len(unit.members), unit.started, models[0].side, size)
             theirs = [box for id, box in bases.items() if id not in own]
-            ours = bases[models[0].id].unionall([bases[id] for id in own])
+            ours = [bases[id] for id in own]
             boxes = _plate_boxes(camera, models, sprite, _ROUND_A_UNIT)
             frame = table_box(camera).inflate(size * 3, size * 3).clip(camera.view)
             seen = frame.collidepoint(camera.pixel(models[0].at))
@@ -125,10 +125,10 @@ class Names:
                 pen.surface.blit(plate.sprite, box)
 
 
-def _misleads(plate: Rect, ours: Rect, theirs: Sequence[Rect]) -> bool:
+def _misleads(plate: Rect, ours: Sequence[Rect], theirs: Sequence[Rect]) -> bool:
     """Whether its middle is nearer to another unit than to its own."""
     x, y = plate.center
-    gap = max(ours.left - x, x - ours.right, ours.top - y, y - ours.bottom)
+    gap = min(max(base.left - x, x - base.right, base.top - y, y - base.bottom) for base in ours)
     return Rect(x - gap, y - gap, 2 * gap, 2 * gap).collidelist(theirs) >= 0
 
 

@@ -279,7 +279,7 @@ class SpecialFeature(Rule):
 
     def _standing(self, battle: Battle, query: Standing) -> Iterator[str]:
         for bonus in self._bonus(battle, Bonus(query.side)):
-            yield f"Including {bonus.value} for {bonus.name}"
+            yield f"{bonus.name} gives it {bonus.value}"
 
     def _control(self, battle: Battle, query: Goals) -> Iterator[Hold]:
         if piece := _feature(battle):

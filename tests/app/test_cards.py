@@ -104,6 +104,19 @@ def test_the_outcome_of_a_shot_stays_on_the_table_until_the_mouse_moves():
     assert not driver.session.playback.animation
 
 
+def test_a_model_that_lies_under_a_panel_is_not_pointed_at():
+    driver = playing(skirmish([trenches.man(24, 24, "rifle")], [trenches.man(24, 40)]))
+    driver.point_at((24, 40))
+    driver.frame()
+    assert driver.screen.overlays._hovered()
+    middle = driver.screen.camera.pixel((24, 24))
+    driver.screen.camera = driver.screen.camera.zoomed(1.6, middle)
+    assert not driver.screen.camera.view.collidepoint(driver.screen.camera.pixel((24, 40)))
+    driver.point_at((24, 40))
+    driver.frame()
+    assert not driver.screen.overlays._hovered()
+
+
 def test_two_like_regiments_have_like_odds_and_asking_changes_nothing():
     battle = battle_of(OLD, [unit(20, 5)], [unit(20, 40, 180)])
     before = facts(battle)

@@ -37,6 +37,8 @@ class Hand:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pointer: Point = (-99.0, -99.0)
+        self.over_table = False
+        """Zoomed in, the table runs on under the panels, where the pointer is on none of it."""
         self.slack = 0.2
         """The inches that `STILL` pixels cover at this zoom."""
         self.chosen: list[tuple[type, str]] = []
@@ -307,7 +309,7 @@ class Hand:
         self._hurried = watching
 
     def move(self, point: Point, on_table: bool = True) -> None:
-        self._steered = on_table
+        self.over_table = self._steered = on_table
         self.pointer = point
         self._stale = True
         if self.questioning:

@@ -217,6 +217,8 @@ class Overlays:
     def _under_pointer(self) -> tuple[Movable | None, Pointed | None]:
         """The piece that is there, and the option that a click there would take."""
         hand = self.hand
+        if not hand.over_table:
+            return None, None
         asked = hand.session.decision, hand.free, hand.actor, hand.aiming, hand.armed
         stamp = hand.stamp, hand.pointer, hand.slack, asked
         if self._found[0] != stamp:
