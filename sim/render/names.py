@@ -85,6 +85,7 @@ class Names:
         units = Wardrobe.of(battle).formations
         bases = {model.id: base_box(camera, model) for model in battle.on_table()} if units else {}
         taken = list(labels)
+        landmarks = [_heart(camera, p) for p in battle.terrain.values() if p.traits.impassable]
         size = round(min(12 * pen.weight, max(9 * pen.weight, camera.scale * 0.4)))
         for unit in units:
             yield
@@ -100,6 +101,7 @@ class Names:
                 2 * len(box.collidelistall(taken + theirs))
                 + _misleads(box, ours, theirs)
                 + (seen and not frame.contains(box))
+                + (box.collidelist(landmarks) >= 0) / 2
                 for box in boxes
             ]
             best = faults.index(min(faults))
@@ -123,6 +125,11 @@ class Names:
             elif models:
                 [box] = _plate_boxes(pen.camera, models, plate.sprite, [plate.place])
                 pen.surface.blit(plate.sprite, box)
+
+
+def _heart(camera: Camera, piece: Terrain) -> Rect:
+    width = 2 * piece.outline.heart * camera.scale
+    return Rect(camera.pixel(piece.at), (0, 0)).inflate(width, width)
 
 
 def _misleads(plate: Rect, ours: Sequence[Rect], theirs: Sequence[Rect]) -> bool:
