@@ -2,10 +2,12 @@
 
 import pytest
 
+from sim.app.table.log import dot_colour
 from sim.engine.chronicle import Chronicle, fallen
 from sim.engine.scoring import final_scores
 from sim.files.opening import open_game
 from sim.players.computer import play_out
+from sim.render import theme
 from tests.window import Driver
 
 
@@ -70,3 +72,14 @@ def test_a_turn_in_the_log_folds_away():
     driver.press("log turn Setting up")
     driver.frame()
     assert "log line" not in driver.buttons()
+
+
+def test_a_line_about_a_killing_has_the_colour_of_the_side_that_strikes(battle):
+    killings = [
+        event
+        for event in battle.events
+        if not event.headline and any(model.side == 0 for model in fallen(event))
+        if event.side == 1
+    ]
+    assert killings
+    assert {dot_colour(event) for event in killings} == {theme.side_colour(1)}
