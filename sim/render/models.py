@@ -28,9 +28,7 @@ _OVERHANG = 1.25
 def draw_models(pen: Pen, scene: Scene) -> None:
     battle = scene.battle
     for number, unit in enumerate(Wardrobe.of(battle).formations):
-        models = [
-            scene.models[id] for id in (*unit.members, *unit.characters) if id in scene.models
-        ]
+        models = [scene.models[id] for id in unit.everyone if id in scene.models]
         if models and not unit.loose and scene.faded.get(models[0].id, 1) == 1:
             measure = partial(_Tray.under, models)
             at_rest = all(model is battle.models[model.id] for model in models)

@@ -83,22 +83,26 @@ class Names:
     def _lay_out_plates(self, pen: Pen, battle: Battle, labels: Sequence[Rect]) -> Job[None]:
         camera = pen.camera
         units = Wardrobe.of(battle).formations
-        bases = {model.id: base_box(camera, model) for model in battle.on_table()} if units else {}
+        if not units:
+            return
+        bases = {model.id: base_box(camera, model) for model in battle.on_table()}
         taken = list(labels)
         landmarks = [_heart(camera, p) for p in battle.terrain.values() if p.traits.impassable]
         size = round(min(12 * pen.weight, max(9 * pen.weight, camera.scale * 0.4)))
         for unit in units:
             yield
-            own = {*unit.members, *unit.characters}
-            models = [battle.models[id] for id in (*unit.members, *unit.characters)]
+            own = set(unit.everyone)
+            models = [battle.models[id] for id in unit.everyone]
             sprite = _plate(unit.name, len(unit.members), unit.started, models[0].side, size)
             theirs = [box for id, box in bases.items() if id not in own]
             ours = [bases[id] for id in own]
+            in_the_way = taken + theirs
             boxes = _plate_boxes(camera, models, sprite, _ROUND_A_UNIT)
             frame = table_box(camera).inflate(size * 3, size * 3).clip(camera.view)
             seen = frame.collidepoint(camera.pixel(models[0].at))
+            # Covering a model or a label is the worst fault, and covering a landmark the least.
             faults = [
-                2 * len(box.collidelistall(taken + theirs))
+                2 * len(box.collidelistall(in_the_way))
                 + _misleads(box, ours, theirs)
                 + (seen and not frame.contains(box))
                 + (box.collidelist(landmarks) >= 0) / 2
@@ -117,8 +121,7 @@ class Names:
                 at = pen.camera.pixel(self._camera.point(FRect(name.box).center))
                 paint.centred(pen.surface, name.sprite, at)
         for plate in self.plates:
-            ids = *plate.unit.members, *plate.unit.characters
-            models = [scene.models[id] for id in ids if id in scene.models]
+            models = [scene.models[id] for id in plate.unit.everyone if id in scene.models]
             if models and models[0] is scene.battle.models[models[0].id]:
                 at = pen.camera.pixel(self._camera.point(FRect(plate.box).center))
                 paint.centred(pen.surface, plate.sprite, at)

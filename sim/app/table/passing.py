@@ -18,9 +18,7 @@ def passing_remark(game: Game, answer: Answer) -> str:
     if not asked or not asked.passing or answer.offer != asked.passing.key:
         return ""
     models = [battle.models[id] for id in asked.models]
-    units = {
-        id: unit for unit in battle.gather(Formations()) for id in (*unit.members, *unit.characters)
-    }
+    units = {id: unit for unit in battle.gather(Formations()) for id in unit.everyone}
     if asked.key == "manoeuvre":
         # Most units end a move with inches to spare.
         models = [model for model in models if not units[model.id].moved]

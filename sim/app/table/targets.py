@@ -40,7 +40,7 @@ def action_of(battle: Battle, offer: Offer[Any]) -> str:
 def _unit_names(battle: Battle) -> dict[str, str]:
     def work() -> dict[str, str]:
         units = battle.gather(Formations())
-        return {id: unit.name for unit in units for id in (*unit.members, *unit.characters)}
+        return {id: unit.name for unit in units for id in unit.everyone}
 
     return battle.for_now("unit names", work)
 

@@ -127,6 +127,10 @@ class Formation:
     moved: bool = False
     """In this turn."""
 
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        return *self.members, *self.characters
+
 
 @dataclass
 class Formations(Query[Formation]):

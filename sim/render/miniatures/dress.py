@@ -129,7 +129,7 @@ class Wardrobe:
 def formations(battle: Battle) -> list[Formation]:
     """The game's own, and a plain one for any other models that share a unit, as in a study."""
     found = [unit for unit in battle.gather(Formations()) if unit.started > 1 or unit.characters]
-    known = {id for unit in found for id in (*unit.members, *unit.characters)}
+    known = {id for unit in found for id in unit.everyone}
     for models in battle.units():
         if models[0].unit and models[0].id not in known:
             ids = tuple(model.id for model in models)

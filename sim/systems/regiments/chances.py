@@ -27,7 +27,6 @@ from sim.systems.regiments.fights import Declared, charging, engaged, opponents
 from sim.systems.regiments.flight import away_from
 from sim.systems.regiments.shooting import aim
 from sim.systems.regiments.sight import in_arc, look, range_ahead
-from sim.systems.regiments.troops import troop_of
 from sim.systems.regiments.units import Mark, Regiment, regiment, regiment_of
 from sim.systems.regiments.volleys import Volley
 from sim.systems.regiments.wizards import spells_of, wizards
@@ -141,7 +140,7 @@ def _duels(battle: Battle, id: str, rivals: Sequence[str]) -> str:
         odds = duel_odds(ours, theirs).items()
         falls = sum(chance for result, chance in odds if result.lost[0] == ours.wounds)
         slays = sum(chance for result, chance in odds if result.lost[1] == theirs.wounds)
-        name = troop_of(battle.models[rival]).name
+        name = theirs.defence.troop.name
         sentences.append(f"{percent(slays)} to slay {name}, {percent(falls)} to fall")
     return ". ".join(sentences)
 

@@ -79,9 +79,9 @@ def _duel_worth(worths: Worths, ours: str, theirs: str) -> float:
     return worth
 
 
-def _from_the_rest(worths: Worths, unit: Regiment, fighter: str, foe: Regiment) -> float:
+def _from_the_rest(worths: Worths, unit: Regiment, member: str, foe: Regiment) -> float:
     """About what the rest of a unit's front would do to a lone enemy."""
-    rest = [id for id in unit.members[: unit.abreast] if id != fighter]
+    rest = [id for id in unit.members[: unit.abreast] if id != member]
     return sum(_in_the_ranks(worths, id, foe) for id in rest)
 
 
